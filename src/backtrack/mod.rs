@@ -1,0 +1,10 @@
+//! Backtracking, column by column. It shares no counting logic with the colour split, so that
+//! each checks the other.
+
+mod kernel;
+mod plan;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use kernel::BacktrackWorker;
+pub(crate) use plan::BacktrackPlan;

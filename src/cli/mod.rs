@@ -1,0 +1,72 @@
+//! The command line: parsing it, and sending it to the file of its command.
+
+mod count;
+mod failure;
+mod info;
+mod machine;
+mod output;
+mod progress;
+mod sizes;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use failure::Failure;
+use output::Output;
+
+/// Counts the solutions of the n-queens problem.
+#[derive(Parser)]
+#[command(version, flatten_help = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: Output,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  queencount 16             the number of solutions (\"count\" may be left out)
+  queencount 1..18          a line \"n count\" for each size
+  echo 8 | queencount -     sizes from standard input
+  queencount 8 --by-column  the count for each place of the first queen";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the solutions (the default command)
+    Count(count::Arguments),
+    /// Show the threads and kernels that a count would use
+    Info(machine::Machine),
+}
+
+pub(crate) fn main() -> ExitCode {
+    run(std::env::args_os().collect()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run(mut arguments: Vec<OsString>) -> Result<(), Failure> {
+    if lacks_command(&arguments) {
+        arguments.insert(1, "count".into());
+    }
+    let Cli { command, output } = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => return Ok(help.print()?),
+        Err(error) => return Err(error.into()),
+    };
+    match command {
+        Command::Count(arguments) => count::run(&arguments, output),
+        Command::Info(machine) => info::run(&machine, output),
+    }
+}
+
+/// Whether the first argument that is not a global option is neither a command nor a call for help.
+fn lacks_command(arguments: &[OsString]) -> bool {
+    let is_global =
+        |argument: &&OsString| ["--json", "--quiet", "-q"].iter().any(|flag| argument == flag);
+    let Some((_program, rest)) = arguments.split_first() else { return false };
+    rest.iter().find(|argument| !is_global(argument)).is_none_or(|first| {
+        let is_help = ["help", "--help", "-h", "--version", "-V"].iter().any(|word| first == word);
+        !is_help && Cli::command().find_subcommand(first).is_none()
+    })
+}

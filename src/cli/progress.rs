@@ -1,0 +1,74 @@
+//! Progress on standard error: a bar on a terminal, a plain line now and then elsewhere, and
+//! nothing for a short count.
+
+use std::time::Duration;
+
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use queencount::{Count, Progress};
+
+use super::output::remark;
+
+const FIRST_BAR: Duration = Duration::from_secs(1);
+const FIRST_LINE: Duration = Duration::from_secs(5);
+/// Lines come at doubling times, up to this far apart, so that a log stays short.
+const LONGEST_SILENCE: Duration = Duration::from_secs(600);
+const BAR_STEPS: u64 = 1000;
+
+pub(super) struct Reporter {
+    n: u32,
+    on_terminal: bool,
+    due: Duration,
+    has_shown: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl Reporter {
+    pub(super) fn new(n: u32) -> Self {
+        let on_terminal = !ProgressDrawTarget::stderr().is_hidden();
+        let due = if on_terminal { FIRST_BAR } else { FIRST_LINE };
+        Self { n, on_terminal, due, has_shown: false, bar: None }
+    }
+
+    pub(super) fn show(&mut self, progress: Progress) {
+        if progress.elapsed < self.due {
+            return;
+        }
+        self.has_shown = true;
+        if self.on_terminal {
+            let bar = self.bar.get_or_insert_with(|| new_bar(self.n));
+            bar.set_message(describe(progress));
+            bar.set_position((progress.done * BAR_STEPS as f64) as u64);
+        } else {
+            remark(&format!("n = {}: {}", self.n, describe(progress)));
+            self.due = progress.elapsed + progress.elapsed.min(LONGEST_SILENCE);
+        }
+    }
+
+    /// Clears the bar, and gives the time if the count was long enough to show progress.
+    pub(super) fn finish(self, count: &Count) {
+        drop(self.bar);
+        if self.has_shown {
+            let Count { n, method, kernel, threads, elapsed, .. } = count;
+            let (seconds, plural) = (elapsed.as_secs_f64(), if *threads == 1 { "" } else { "s" });
+            remark(&format!(
+                "n = {n}: {seconds:.1} s ({method}, {kernel}, {threads} thread{plural})"
+            ));
+        }
+    }
+}
+
+fn new_bar(n: u32) -> ProgressBar {
+    let style = ProgressStyle::with_template("n = {prefix} {wide_bar} {msg:52}");
+    ProgressBar::new(BAR_STEPS)
+        .with_style(style.expect("the template is well formed"))
+        .with_prefix(n.to_string())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+fn describe(progress: Progress) -> String {
+    let so_far = format!("{:.1}% in {}", 100.0 * progress.done, HumanDuration(progress.elapsed));
+    match progress.remaining() {
+        Some(left) => format!("{so_far}, about {} left", HumanDuration(left)),
+        None => so_far,
+    }
+}

@@ -1,0 +1,122 @@
+//! AVX-512 as Ice Lake and Zen 4 have it: 16 lanes, 16-bit words, 32-bit counters.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::avx2::Avx2;
+use super::{COUNTERS, Lanes, Slices, Window, register_methods};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Avx512(Avx2);
+
+/// Puts byte k of lanes 0..8 into quadword 2k, and of lanes 8..16 into quadword 2k + 1.
+const GROUP_BYTES: [u8; 64] = {
+    let mut order = [0; 64];
+    let mut i = 0;
+    while i < 64 {
+        order[i] = (i % 16 * 4 + i / 16) as u8;
+        i += 1;
+    }
+    order
+};
+
+/// Interleaves the bytes of two quadwords.
+const JOIN_HALVES: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct AlignedWords([u16; 32]);
+
+impl Avx512 {
+    pub(crate) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vnni")
+            && is_x86_feature_detected!("gfni");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+}
+
+impl Lanes for Avx512 {
+    const WIDTH: usize = 16;
+    type Vector = __m512i;
+
+    #[inline(always)]
+    fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+        #[target_feature(enable = "avx512vbmi,avx512bitalg,avx512vnni,gfni")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `detect` made `self` only after it found these features.
+        unsafe { with_avx512(work) }
+    }
+
+    register_methods! {
+        fn splat(self, value: u32) -> __m512i { _mm512_set1_epi32(value as i32) }
+        fn and(self, a: __m512i, b: __m512i) -> __m512i { _mm512_and_si512(a, b) }
+        fn or(self, a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
+        fn without(self, a: __m512i, b: __m512i) -> __m512i { _mm512_andnot_si512(b, a) }
+        fn sub(self, a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi32(a, b) }
+        fn shift_left(self, a: __m512i) -> __m512i { _mm512_slli_epi32::<1>(a) }
+        fn shift_right(self, a: __m512i) -> __m512i { _mm512_srli_epi32::<1>(a) }
+        fn zero_lanes(self, a: __m512i) -> u32 { _mm512_testn_epi32_mask(a, a).into() }
+        fn nonzero_lanes(self, a: __m512i) -> u32 { _mm512_test_epi32_mask(a, a).into() }
+        // Merging into `a` avoids the zeroing form's false dependency on Zen 4 and 5.
+        fn compress(self, a: __m512i, keep: u32) -> __m512i {
+            _mm512_mask_compress_epi32(a, keep as u16, a)
+        }
+    }
+}
+
+impl Slices for Avx512 {
+    type Planes = AlignedWords;
+    type Picks = __m512i;
+    type Words = __m512i;
+    type Counts = __m512i;
+    type Switches = __m512i;
+    type Totals = __m512i;
+
+    register_methods! {
+        fn clear_bits(self, a: __m512i) -> AlignedWords {
+            let grouped = _mm512_permutexvar_epi8(transmute::<[u8; 64], __m512i>(GROUP_BYTES), a);
+            // As the matrix of an affine map, each quadword comes out transposed and inverted.
+            let identity = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
+            let halves = _mm512_gf2p8affine_epi64_epi8::<255>(identity, grouped);
+            let join = transmute::<[[u8; 16]; 4], __m512i>([JOIN_HALVES; 4]);
+            transmute::<__m512i, AlignedWords>(_mm512_shuffle_epi8(halves, join))
+        }
+        fn picks(self, places: [[u8; 2]; COUNTERS]) -> __m512i {
+            let bytes = places.map(|both| both.map(|place| [2 * place, 2 * place + 1]));
+            transmute::<[[[u8; 2]; 2]; COUNTERS], __m512i>(bytes)
+        }
+        fn pick(self, planes: &[AlignedWords; 2], windows: [Window; 2], picks: __m512i) -> __m512i {
+            let a = transmute::<[u16; 16], __m256i>(windows[0].on(&planes[0].0));
+            let b = transmute::<[u16; 16], __m256i>(windows[1].on(&planes[1].0));
+            _mm512_permutexvar_epi8(picks, _mm512_zextsi256_si512(self.0.and(a, b)))
+        }
+        fn swap(self, a: __m512i) -> __m512i { _mm512_rol_epi32::<16>(a) }
+        fn count_common(self, a: __m512i, b: __m512i) -> __m512i {
+            _mm512_popcnt_epi16(_mm512_and_si512(a, b))
+        }
+        fn add_counts(self, a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi16(a, b) }
+        fn switches(self, on: [bool; COUNTERS]) -> __m512i {
+            transmute::<[[u16; 2]; COUNTERS], __m512i>(on.map(|on| [u16::from(on); 2]))
+        }
+        fn zero_totals(self) -> __m512i { _mm512_setzero_si512() }
+        fn accumulate(self, to: __m512i, counts: __m512i, on: __m512i) -> __m512i {
+            _mm512_dpwssds_epi32(to, counts, on)
+        }
+        fn transpose(self, totals: &[__m512i; COUNTERS]) -> [[u16; COUNTERS]; COUNTERS] {
+            let mut narrow = [self.0.zero_totals(); COUNTERS];
+            for (narrow, &wide) in narrow.iter_mut().zip(totals) {
+                *narrow = _mm512_cvtusepi32_epi16(wide);
+            }
+            self.0.transpose(&narrow)
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The colour split: queens on black squares and queens on white squares are counted apart, and
+//! the counts multiplied. docs/methods.md explains it, with a map of these files.
+
+mod columns;
+mod kernel;
+mod lists;
+mod pairs;
+mod plan;
+mod reference;
+mod seeds;
+mod sets;
+mod stars;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use kernel::SplitWorker;
+pub(crate) use plan::SplitPlan;

@@ -1,0 +1,120 @@
+//! Sets of lines of one parity, and their place on the board.
+//!
+//! A *line* is a row or a column. The bits of a set run from the edge of the board to its centre,
+//! so sets that are close as numbers differ only in outer lines.
+
+/// A set of even lines, or of odd lines.
+pub(super) type Set = u32;
+
+/// The most lines of one parity that a board has.
+pub(super) const MAX_LINES: usize = 16;
+
+/// Evaluates `body` with a number of lines as a constant, so that loops over them unroll.
+macro_rules! with_constant {
+    ($name:ident = $lines:expr => $body:expr) => {
+        with_constant!($name = $lines => $body; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
+    };
+    ($name:ident = $lines:expr => $body:expr; $($value:literal)*) => {
+        match $lines {
+            $($value => {
+                const $name: usize = $value;
+                $body
+            })*
+            lines => unreachable!("{lines} lines of one parity"),
+        }
+    };
+}
+pub(super) use with_constant;
+
+/// The bits of `set`, lowest first.
+#[inline(always)]
+pub(super) fn members(mut set: Set) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then_some(set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(member)
+    })
+}
+
+pub(super) fn size(set: Set) -> usize {
+    set.count_ones() as usize
+}
+
+/// Every subset of `set` with two members.
+pub(super) fn pairs_in(set: Set) -> impl Iterator<Item = Set> + Clone {
+    members(set)
+        .flat_map(move |high| members(set & ((1 << high) - 1)).map(move |low| 1 << high | 1 << low))
+}
+
+/// The even lines of a board, or the odd ones.
+#[derive(Clone, Copy)]
+pub(super) struct Lines {
+    n: usize,
+    count: usize,
+    line_of_bit: [u8; MAX_LINES],
+}
+
+impl Lines {
+    pub(super) fn new(n: usize, parity: usize) -> Self {
+        let mut lines: Vec<usize> = (parity..n).step_by(2).collect();
+        lines.sort_by_key(|&line| line.min(n - 1 - line));
+        let line_of_bit = std::array::from_fn(|bit| lines.get(bit).map_or(0, |&line| line as u8));
+        Self { n, count: lines.len(), line_of_bit }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(super) fn parity(&self) -> usize {
+        self.line(0) % 2
+    }
+
+    pub(super) fn all(&self) -> Set {
+        (1 << self.count) - 1
+    }
+
+    /// The row or column, from 0, that `bit` stands for.
+    #[inline(always)]
+    pub(super) fn line(&self, bit: usize) -> usize {
+        self.line_of_bit[bit].into()
+    }
+
+    /// The two rows or columns in `pair`.
+    pub(super) fn both(&self, pair: Set) -> [usize; 2] {
+        [pair.trailing_zeros(), pair.ilog2()].map(|bit| self.line(bit as usize))
+    }
+
+    /// How many lines of their parity the two in `pair` are apart.
+    pub(super) fn gap(&self, pair: Set) -> usize {
+        let [a, b] = self.both(pair);
+        a.abs_diff(b) / 2
+    }
+
+    /// The rows or columns in `set`, from the centre outwards.
+    pub(super) fn lines(&self, set: Set) -> Vec<usize> {
+        let mut lines: Vec<usize> = members(set).map(|bit| self.line(bit)).collect();
+        lines.reverse();
+        lines
+    }
+
+    /// Every set of `wanted` lines, ascending.
+    pub(super) fn sets_of_size(&self, wanted: usize) -> Vec<Set> {
+        (0..=self.all()).filter(|&set| size(set) == wanted).collect()
+    }
+
+    /// The mirror image of `set`, on a board of odd size.
+    pub(super) fn mirror(&self, set: Set) -> Set {
+        // Mirror images are neighbouring bits; a centre line is the top bit, and stays.
+        let paired = (1 << (self.count & !1)) - 1;
+        let (low, high) = (set & paired & 0x5555, set & paired & 0xaaaa);
+        set & !paired | low << 1 | high >> 1
+    }
+
+    /// The two diagonals through a square, each numbered among those of the square's colour.
+    /// Both numbers are below 32, and go up by one for every two rows.
+    #[inline(always)]
+    pub(super) fn diagonals(&self, row: usize, column: usize) -> [usize; 2] {
+        [(row + column) / 2, (row + self.n - 1 - column) / 2]
+    }
+}
