@@ -46,7 +46,7 @@ impl Kernel {
         match self {
             Self::Portable => "nothing",
             Self::Avx2 => "x86-64 with AVX2 and BMI2",
-            Self::Avx512 => "x86-64 with AVX-512 VBMI, BITALG, VNNI and GFNI",
+            Self::Avx512 => "x86-64 with AVX-512 VBMI, BITALG and GFNI",
             Self::Neon => "64-bit Arm",
         }
     }

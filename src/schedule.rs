@@ -36,7 +36,8 @@ struct Cursor<'a, P> {
     plan: &'a P,
     units: u64,
     stride: u64,
-    mean_work: f64,
+    /// Units with less work than this wait for the second sweep.
+    small: f64,
     next: AtomicU64,
 }
 
@@ -48,8 +49,8 @@ impl<'a, P: Plan> Cursor<'a, P> {
         while gcd(stride, units) != 1 {
             stride += 1;
         }
-        let mean_work = plan.total_work() / units as f64;
-        Self { plan, units, stride, mean_work, next: AtomicU64::new(0) }
+        let small = plan.total_work() / units as f64 / 2.0;
+        Self { plan, units, stride, small, next: AtomicU64::new(0) }
     }
 
     fn take(&self) -> Option<u64> {
@@ -60,7 +61,7 @@ impl<'a, P: Plan> Cursor<'a, P> {
             }
             let unit =
                 (u128::from(place) * u128::from(self.stride) % u128::from(self.units)) as u64;
-            if (self.plan.work(unit) >= self.mean_work) == (place < self.units) {
+            if (self.plan.work(unit) >= self.small) == (place < self.units) {
                 return Some(unit);
             }
         }
@@ -186,9 +187,9 @@ mod tests {
         let plan = Ramp(1000);
         let cursor = Cursor::new(&plan);
         let order: Vec<u64> = std::iter::from_fn(|| cursor.take()).collect();
-        assert!(order[..500].iter().all(|&unit| unit >= 500));
+        assert!(order[..750].iter().all(|&unit| unit >= 250));
         let mean_of_first = order[..25].iter().sum::<u64>() / 25;
-        assert!((720..780).contains(&mean_of_first), "{mean_of_first}");
+        assert!((595..655).contains(&mean_of_first), "{mean_of_first}");
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! AVX-512 as Ice Lake and Zen 4 have it: 16 lanes, 16-bit words, 32-bit counters.
+//! AVX-512 as Ice Lake and Zen 4 have it: 16 lanes, 16-bit words, and each counter in two halves.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
@@ -35,7 +35,6 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512bitalg")
-            && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("gfni");
         Avx2::detect().filter(|_| present).map(Self)
     }
@@ -48,7 +47,7 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-        #[target_feature(enable = "avx512vbmi,avx512bitalg,avx512vnni,gfni")]
+        #[target_feature(enable = "avx512vbmi,avx512bitalg,gfni")]
         fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -78,7 +77,7 @@ impl Slices for Avx512 {
     type Picks = __m512i;
     type Words = __m512i;
     type Counts = __m512i;
-    type Switches = __m512i;
+    type Switches = __mmask32;
     type Totals = __m512i;
 
     register_methods! {
@@ -104,19 +103,31 @@ impl Slices for Avx512 {
             _mm512_popcnt_epi16(_mm512_and_si512(a, b))
         }
         fn add_counts(self, a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi16(a, b) }
-        fn switches(self, on: [bool; COUNTERS]) -> __m512i {
-            transmute::<[[u16; 2]; COUNTERS], __m512i>(on.map(|on| [u16::from(on); 2]))
+        fn switches(self, on: [bool; COUNTERS]) -> __mmask32 {
+            _mm512_movepi16_mask(transmute::<[i32; COUNTERS], __m512i>(on.map(|on| -i32::from(on))))
         }
         fn zero_totals(self) -> __m512i { _mm512_setzero_si512() }
-        fn accumulate(self, to: __m512i, counts: __m512i, on: __m512i) -> __m512i {
-            _mm512_dpwssds_epi32(to, counts, on)
+        fn accumulate(self, to: __m512i, counts: __m512i, on: __mmask32) -> __m512i {
+            _mm512_adds_epu16(to, _mm512_maskz_mov_epi16(on, counts))
         }
         fn transpose(self, totals: &[__m512i; COUNTERS]) -> [[u16; COUNTERS]; COUNTERS] {
-            let mut narrow = [self.0.zero_totals(); COUNTERS];
-            for (narrow, &wide) in narrow.iter_mut().zip(totals) {
-                *narrow = _mm512_cvtusepi32_epi16(wide);
+            // Each counter's halves are added, and two cells go into one vector. Then three perfect
+            // shuffles bring each counter's cells together.
+            let mut rows = [self.zero_totals(); COUNTERS / 2];
+            for (row, &[a, b]) in rows.iter_mut().zip(totals.as_chunks().0) {
+                let (a, b) = (_mm512_adds_epu16(a, self.swap(a)), _mm512_adds_epu16(b, self.swap(b)));
+                *row = _mm512_mask_blend_epi16(0xaaaa_aaaa, a, b);
             }
-            self.0.transpose(&narrow)
+            let low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+            let high = _mm512_add_epi32(low, self.splat(8));
+            for _ in 0..3 {
+                let before = rows;
+                for i in 0..4 {
+                    rows[2 * i] = _mm512_permutex2var_epi32(before[i], low, before[i + 4]);
+                    rows[2 * i + 1] = _mm512_permutex2var_epi32(before[i], high, before[i + 4]);
+                }
+            }
+            transmute::<[__m512i; COUNTERS / 2], [[u16; COUNTERS]; COUNTERS]>(rows)
         }
     }
 }

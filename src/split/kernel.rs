@@ -6,25 +6,39 @@ use std::ops::ControlFlow::{self, Continue};
 use super::columns::ColumnSets;
 use super::plan::{Block, SplitPlan};
 use super::reference;
+use super::seeds::Seeds;
 use super::sets::{Set, size};
 use super::stars::Star;
-use super::tally::{Cells, Colour, Side, Tally};
+use super::tally::{Cells, Colour, Side, Tally, evenly};
 use crate::simd::{COUNTERS, Slices};
 use crate::unit::{AfterPiece, Worker};
 
+/// Stars in one side share the lists of their first rows. More than this gain nothing, and cost memory.
+const STARS_IN_SIDE: usize = 4;
+
 /// The sets Co that symmetry keeps for one Ce.
 struct Wanted {
-    /// Those of weight 1, then those of weight 2.
     sets: Vec<Set>,
-    singles: usize,
+    /// The weight of most of them.
+    weight: u64,
+    /// The first so many sets tie with Ce, and have a weight of one less.
+    ties: usize,
 }
 
 impl Wanted {
-    fn new(plan: &SplitPlan, ce: Set, size: usize) -> Self {
+    fn new(plan: &SplitPlan, block: &Block, size: usize) -> Self {
         let mut sets = plan.odd.sets_of_size(size);
-        sets.retain(|&co| plan.column_weight(ce, co) > 0);
-        sets.sort_by_key(|&co| plan.column_weight(ce, co));
-        Self { singles: sets.partition_point(|&co| plan.column_weight(ce, co) == 1), sets }
+        sets.retain(|&co| block.column_weight(co) > 0);
+        sets.sort_by_key(|&co| block.column_weight(co));
+        let weight = block.column_weight(sets[sets.len() - 1]);
+        let ties = sets.partition_point(|&co| block.column_weight(co) < weight);
+        Self { sets, weight: weight.into(), ties }
+    }
+
+    /// The weighted sum of black's table times white's; `None` if a cell has saturated.
+    fn sum<V: Slices>(&self, v: V, black: &[Cells], white: &[Cells]) -> Option<u64> {
+        let tied = (0..self.ties).map(|i| u64::from(black[0][i]) * u64::from(white[0][i]));
+        Some(self.weight * dot(v, black, white)? - tied.sum::<u64>())
     }
 }
 
@@ -50,32 +64,31 @@ impl<'a, V: Slices> SplitWorker<'a, V> {
     ) -> ControlFlow<(), u128> {
         let (v, plan, ce) = (self.v, self.plan, block.ce);
         let (even, odd) = (&plan.even, &plan.odd);
-        let [black_queens, white_queens] =
-            [&block.black, &block.white].map(|stars| size(stars[0].sets[0]));
+        let [black_queens, white_queens] = [&block.black, &block.white]
+            .map(|stars| stars.first().map_or(0, |star| size(star.sets[0])));
         if black_queens.min(white_queens) < 2 {
-            // No last two queens to count in bulk. Only boards up to n = 13 are so lopsided.
+            // No last two queens to count in bulk: a lopsided board up to n = 13, or an empty run.
             let subtotal = reference::block(plan, block);
             return after_piece(1.0).map_continue(|()| subtotal);
         }
-        let wanted = Wanted::new(plan, ce, black_queens);
+        let wanted = Wanted::new(plan, block, black_queens);
         let colour = |seed_columns, seed_rows, star_rows, wanted: &[Set]| {
             let columns = ColumnSets::leading_to(wanted, odd, star_rows);
-            Colour { even, odd, seed_columns, seed_rows, star_rows, columns }
+            Colour { odd, seeds: Seeds::new(seed_rows, even, seed_columns), star_rows, columns }
         };
         let complements: Vec<Set> = wanted.sets.iter().map(|co| odd.all() ^ co).collect();
         let black = colour(ce, even, odd, &wanted.sets);
         let white = colour(even.all() ^ ce, odd, even, &complements);
 
-        let blacks = sides(v, &black, &block.black, stars_in_side(black_queens, white_queens));
-        let whites = sides(v, &white, &block.white, stars_in_side(white_queens, black_queens));
+        let (blacks, whites) = (sides(v, &black, &block.black), sides(v, &white, &block.white));
         let sets = |sides: &[Side<V>]| sides.iter().map(|side| side.sets.len()).sum::<usize>();
         // Each triple (Ce, Re, Ro) has a table of each colour.
         let share_of_table = 0.5 / (sets(&blacks) * sets(&whites)) as f64;
-        let mut after_tables = |tables: usize| after_piece(tables as f64 * share_of_table);
+        let mut after_tables = |tables: f64| after_piece(tables * share_of_table);
         let mut total = 0;
         for white in &whites {
             for black in &blacks {
-                total += self.tile(ce, &wanted, [black, white], &mut after_tables)?;
+                total += self.tile(block, &wanted, [black, white], &mut after_tables)?;
             }
         }
         Continue(total)
@@ -83,10 +96,10 @@ impl<'a, V: Slices> SplitWorker<'a, V> {
 
     fn tile(
         &mut self,
-        ce: Set,
+        block: &Block,
         wanted: &Wanted,
         [black, white]: [&Side<V>; 2],
-        after_tables: &mut impl FnMut(usize) -> ControlFlow<()>,
+        after_tables: &mut impl FnMut(f64) -> ControlFlow<()>,
     ) -> ControlFlow<(), u128> {
         let plan = self.plan;
         let len = wanted.sets.len().div_ceil(COUNTERS);
@@ -94,21 +107,20 @@ impl<'a, V: Slices> SplitWorker<'a, V> {
         let blacks = first(&mut self.black, white.sets.len() * black.sets.len() * len);
         let whites = first(&mut self.white, white.sets.len() * len);
         for (re, tables) in all_re.clone().zip(blacks.chunks_exact_mut(black.sets.len() * len)) {
-            self.tally.count(black, re, tables);
-            after_tables(black.sets.len())?;
+            let after_piece = &mut |share| after_tables(share * black.sets.len() as f64);
+            self.tally.count(black, re, tables, after_piece)?;
         }
         let mut total = 0;
         for (place, &ro) in black.sets.iter().enumerate() {
-            self.tally.count(white, plan.odd.all() ^ ro, whites);
+            let after_piece = &mut |share| after_tables(share * white.sets.len() as f64);
+            self.tally.count(white, plan.odd.all() ^ ro, whites, after_piece)?;
             let blacks = blacks.chunks_exact(len).skip(place).step_by(black.sets.len());
             for ((re, black), white) in all_re.clone().zip(blacks).zip(whites.chunks_exact(len)) {
-                total +=
-                    match dot(self.v, black.as_flattened(), white.as_flattened(), wanted.singles) {
-                        Some(sum) => u128::from(sum) * u128::from(plan.row_weight(ce, re, ro)),
-                        None => reference::subtotal(plan, ce, re, ro),
-                    };
+                total += match wanted.sum(self.v, black, white) {
+                    Some(sum) => u128::from(sum) * u128::from(block.row_weight(re, ro)),
+                    None => reference::subtotal(plan, block, re, ro),
+                };
             }
-            after_tables(white.sets.len())?;
         }
         Continue(total)
     }
@@ -120,24 +132,8 @@ impl<V: Slices> Worker for SplitWorker<'_, V> {
     }
 }
 
-/// Stars in one side share the lists of their first rows, which saves most for the colour with
-/// more queens. But a tile's tables should stay within the last cache.
-fn stars_in_side(queens: usize, other_colour: usize) -> usize {
-    match queens.cmp(&other_colour) {
-        std::cmp::Ordering::Greater => 8,
-        std::cmp::Ordering::Equal => 5,
-        std::cmp::Ordering::Less => 3,
-    }
-}
-
-fn sides<'a, V: Slices>(
-    v: V,
-    colour: &'a Colour<V>,
-    stars: &'a [Star],
-    most: usize,
-) -> Vec<Side<'a, V>> {
-    let evenly = stars.len().div_ceil(stars.len().div_ceil(most));
-    stars.chunks(evenly).map(|stars| Side::new(v, colour, stars)).collect()
+fn sides<'a, V: Slices>(v: V, colour: &'a Colour<V>, stars: &'a [Star]) -> Vec<Side<'a, V>> {
+    evenly(stars, STARS_IN_SIDE).map(|stars| Side::new(v, colour, stars)).collect()
 }
 
 /// The first `len` of `buffer`, which grows if it must.
@@ -150,25 +146,17 @@ fn first(buffer: &mut Vec<Cells>, len: usize) -> &mut [Cells] {
     &mut buffer[..len]
 }
 
-/// The dot product, with the cells from `singles` on doubled; `None` if a cell has saturated.
-/// Fewer than 2^14 products below 2^33 cannot wrap.
-pub(super) fn dot<V: Slices>(v: V, black: &[u16], white: &[u16], singles: usize) -> Option<u64> {
+/// The dot product; `None` if a cell has saturated. Fewer than 2^14 products below 2^32 cannot wrap.
+pub(super) fn dot<V: Slices>(v: V, black: &[Cells], white: &[Cells]) -> Option<u64> {
     v.enabled(
         #[inline(always)]
         || {
-            let greatest = black.iter().zip(white).fold(0, |most, (&a, &b)| a.max(b).max(most));
-            let once = sum_of_products(&black[..singles], &white[..singles]);
-            let twice = sum_of_products(&black[singles..], &white[singles..]);
-            (greatest < u16::MAX).then_some(once + 2 * twice)
+            let (mut sum, mut greatest) = (0, 0);
+            for (&a, &b) in black.as_flattened().iter().zip(white.as_flattened()) {
+                sum += u64::from(u32::from(a) * u32::from(b));
+                greatest = greatest.max(a.max(b));
+            }
+            (greatest < u16::MAX).then_some(sum)
         },
     )
-}
-
-#[inline(always)]
-fn sum_of_products(black: &[u16], white: &[u16]) -> u64 {
-    let mut sum = 0;
-    for (&a, &b) in black.iter().zip(white) {
-        sum += u64::from(u32::from(a) * u32::from(b));
-    }
-    sum
 }

@@ -2,43 +2,59 @@
 //!
 //! A *node* is a partial placement, known only by the two masks of the diagonals that it attacks.
 
+use std::hint::select_unpredictable;
+
 use super::columns::Level;
+use super::seeds::Seed;
 use super::sets::{Lines, MAX_LINES, with_constant};
 use crate::simd::Lanes;
 
-/// Pads lists to whole vectors: it attacks every square, so nothing comes of it.
+/// Pads lists to whole vectors. As either mask it attacks every square, so nothing comes of it.
 const DEAD: u32 = u32::MAX;
 /// Room is made for this many lists at a time.
 const STRIP: usize = 16;
 
+/// The vectors of one list.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+/// Vector 0 is all dead, so the first vector of any list can be read without a branch.
+const EMPTY: Span = Span { start: 0, end: 0 };
+
 pub(super) struct Lists<V: Lanes> {
     /// The nodes' masks, an array for each direction of diagonal. Both have one length.
     masks: [Vec<V::Vector>; 2],
-    /// List i is the vectors `starts[i]..starts[i + 1]`.
-    starts: Vec<u32>,
+    /// How much of `masks` is in use.
+    vectors: usize,
+    /// In the order of the sets' numbers.
+    spans: Vec<Span>,
 }
 
 impl<V: Lanes> Lists<V> {
     pub(super) fn new() -> Self {
-        Self { masks: [Vec::new(), Vec::new()], starts: vec![0] }
+        Self { masks: [Vec::new(), Vec::new()], vectors: 0, spans: Vec::new() }
     }
 
-    /// Each list's masks, in the order of the sets' numbers.
     #[inline(always)]
-    pub(super) fn iter(&self) -> impl Iterator<Item = [&[V::Vector]; 2]> {
-        self.starts.windows(2).map(|ends| {
-            let list = ends[0] as usize..ends[1] as usize;
-            [&self.masks[0][list.clone()], &self.masks[1][list]]
-        })
+    pub(super) fn masks(&self) -> [&[V::Vector]; 2] {
+        [&self.masks[0][..self.vectors], &self.masks[1][..self.vectors]]
     }
 
-    /// Becomes the single list of the nodes that use no odd column.
-    pub(super) fn start_from(&mut self, v: V, seeds: &[[u32; 2]]) {
-        let vectors = seeds.len().div_ceil(V::WIDTH);
-        make_room(v, &mut self.masks, vectors);
-        self.starts.splice(1.., [vectors as u32]);
+    #[inline(always)]
+    pub(super) fn spans(&self) -> &[Span] {
+        &self.spans
+    }
+
+    /// Becomes the single list of the nodes that use no odd column. `seeds` is not empty.
+    pub(super) fn start_from(&mut self, v: V, seeds: &[Seed]) {
+        self.vectors = 1 + seeds.len().div_ceil(V::WIDTH);
+        make_room(v, &mut self.masks, self.vectors);
+        self.spans.splice(.., [Span { start: 1, end: self.vectors as u32 }]);
         for (direction, masks) in self.masks.iter_mut().enumerate() {
-            let lanes = V::lanes_mut(&mut masks[..vectors]);
+            let lanes = V::lanes_mut(&mut masks[1..self.vectors]);
             lanes[seeds.len()..].fill(DEAD);
             lanes.iter_mut().zip(seeds).for_each(|(lane, seed)| *lane = seed[direction]);
         }
@@ -53,7 +69,7 @@ impl<V: Lanes> Lists<V> {
         odd: &Lines,
         row: usize,
     ) {
-        assert_eq!(before.starts.len(), level.parent_sets + 1);
+        assert_eq!(before.spans.len(), level.parent_sets);
         with_constant!(SIZE = level.size => v.enabled(
             #[inline(always)]
             || self.grow::<SIZE>(v, before, level, odd, row)
@@ -70,56 +86,62 @@ impl<V: Lanes> Lists<V> {
         odd: &Lines,
         row: usize,
     ) {
-        let mut queens = [[v.splat(0); 2]; MAX_LINES];
+        let mut queens = [[0; 2]; MAX_LINES];
         for (bit, queen) in queens.iter_mut().enumerate().take(odd.count()) {
-            let [sum, difference] = odd.diagonals(row, odd.line(bit));
-            *queen = [v.splat(1 << sum), v.splat(1 << difference)];
+            *queen = odd.diagonals(row, odd.line(bit)).map(|diagonal| 1 << diagonal);
         }
-        let lengths = before.starts.iter().zip(&before.starts[1..]).map(|(start, end)| end - start);
-        let longest = lengths.fold(0, u32::max) as usize;
+        let longest = before.spans.iter().map(|span| span.end - span.start).fold(1, u32::max);
         let sets = level.parents.as_chunks::<SIZE>().0;
-        self.starts.resize(sets.len() + 1, 0);
-        let (from_starts, from) =
-            (before.starts.as_ptr(), before.masks.each_ref().map(Vec::as_ptr));
-        let mut nodes = 0;
-        for (sets, ends) in sets.chunks(STRIP).zip(self.starts[1..].chunks_mut(STRIP)) {
-            make_room(v, &mut self.masks, nodes / V::WIDTH + sets.len() * SIZE * longest + 1);
+        self.spans.resize(sets.len(), EMPTY);
+        let (from_spans, from) = (before.spans.as_ptr(), before.masks.each_ref().map(Vec::as_ptr));
+        let mut nodes = V::WIDTH;
+        for (sets, spans) in sets.chunks(STRIP).zip(self.spans.chunks_mut(STRIP)) {
+            let most = sets.len() * SIZE * longest as usize;
+            make_room(v, &mut self.masks, nodes / V::WIDTH + most + 1);
             let to = self.masks.each_mut().map(|masks| masks.as_mut_ptr().cast::<u32>());
-            for (parents, end) in sets.iter().zip(ends) {
+            for (parents, span) in sets.iter().zip(spans) {
+                let start = (nodes / V::WIDTH) as u32;
                 // SAFETY: a parent's number is below `parent_sets`, which `grow_from` checked
-                // against `before.starts`, and its column is a bit of a set. `before.starts` lie
-                // within `before.masks`. A list gets at most `SIZE * longest` vectors, and a store
-                // reaches at most one further; there is room for that.
+                // against `before.spans`, and its column is a bit of a set. Those spans, and vector
+                // 0, lie within `before.masks`. A list gets at most `SIZE * longest` vectors, and a
+                // store reaches at most one further; there is room for that.
                 unsafe {
-                    let store = |at: usize, masks: [V::Vector; 2]| {
-                        to[0].add(at).cast::<V::Vector>().write_unaligned(masks[0]);
-                        to[1].add(at).cast::<V::Vector>().write_unaligned(masks[1]);
+                    let store = |direction: usize, at: usize, masks: V::Vector| {
+                        to[direction].add(at).cast::<V::Vector>().write_unaligned(masks);
                     };
                     for parent in parents {
                         let queen = *queens.get_unchecked(usize::from(parent.column));
-                        let start = from_starts.add(parent.number.into());
-                        for i in *start as usize..*start.add(1) as usize {
+                        let queen = [v.splat(queen[0]), v.splat(queen[1])];
+                        let parent = *from_spans.add(parent.number.into());
+                        let mut i = parent.start as usize;
+                        loop {
                             let node = [*from[0].add(i), *from[1].add(i)];
                             let clash = v.or(v.and(node[0], queen[0]), v.and(node[1], queen[1]));
                             let safe = v.zero_lanes(clash);
-                            let sums = v.compress(v.or(node[0], queen[0]), safe);
-                            store(nodes, [sums, v.compress(v.or(node[1], queen[1]), safe)]);
+                            store(0, nodes, v.compress(v.or(node[0], queen[0]), safe));
+                            store(1, nodes, v.compress(v.or(node[1], queen[1]), safe));
                             nodes += safe.count_ones() as usize;
+                            i += 1;
+                            if i >= parent.end as usize {
+                                break;
+                            }
                         }
                     }
-                    store(nodes, [v.splat(DEAD); 2]);
+                    store(0, nodes, v.splat(DEAD));
                 }
                 nodes = nodes.next_multiple_of(V::WIDTH);
-                *end = (nodes / V::WIDTH) as u32;
+                let end = (nodes / V::WIDTH) as u32;
+                *span = select_unpredictable(start < end, Span { start, end }, EMPTY);
             }
         }
+        self.vectors = nodes / V::WIDTH;
     }
 }
 
 #[inline(always)]
 fn make_room<V: Lanes>(v: V, masks: &mut [Vec<V::Vector>; 2], vectors: usize) {
     if masks[0].len() < vectors {
-        assert!(u32::try_from(vectors).is_ok(), "a batch of seeds outgrew the lists");
+        assert!(vectors < 1 << 31, "a batch of seeds outgrew the lists");
         for masks in masks {
             masks.resize(vectors, v.splat(DEAD));
         }

@@ -1,6 +1,7 @@
 //! The colour split: queens on black squares and queens on white squares are counted apart, and
 //! the counts multiplied. docs/methods.md explains it, with a map of these files.
 
+mod agenda;
 mod columns;
 mod kernel;
 mod lists;
@@ -10,6 +11,7 @@ mod reference;
 mod seeds;
 mod sets;
 mod stars;
+mod symmetry;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -4,11 +4,14 @@
 //! allow this square" is the AND of two words, and "how many allow these two" an AND and a
 //! popcount. Each counter is one row set, so a vector of counts adds to one cell of the table.
 
+use super::agenda::{Agenda, Visit};
 use super::columns::{ColumnSets, Target};
 use super::lists::Lists;
 use super::sets::{Lines, MAX_LINES, Set, with_constant};
 use super::stars::{STAR_SETS, Star};
 use crate::simd::{COUNTERS, Slices, Window};
+
+const STRIP: usize = 16;
 
 /// A star's last two rows, set by set, in the form that the vector code wants.
 pub(super) struct LastRows<V: Slices> {
@@ -34,34 +37,50 @@ impl<V: Slices> LastRows<V> {
         &self,
         v: V,
         lists: &Lists<V>,
+        agenda: &mut Agenda,
         columns: &ColumnSets<V>,
         table: &mut [V::Totals],
     ) {
         assert_eq!(table.len(), columns.cells);
         with_constant!(OPEN = columns.open => v.enabled(
             #[inline(always)]
-            || self.finish_lists::<OPEN>(v, lists, columns, table)
+            || {
+                // Two vectors at a time halve the traffic to the table; more spill registers.
+                let [doubles, singles] = agenda.cover(lists.spans(), lists.masks()[0].len());
+                self.visit::<OPEN, 2>(v, doubles, lists.masks(), columns, table);
+                self.visit::<OPEN, 1>(v, singles, lists.masks(), columns, table);
+            }
         ));
     }
 
     #[inline(always)]
-    fn finish_lists<const OPEN: usize>(
+    fn visit<const OPEN: usize, const N: usize>(
         &self,
         v: V,
-        lists: &Lists<V>,
+        visits: &[Visit],
+        [sums, differences]: [&[V::Vector]; 2],
         columns: &ColumnSets<V>,
         table: &mut [V::Totals],
     ) {
-        let windows = columns.windows.as_chunks::<OPEN>().0;
-        let targets = columns.targets.chunks_exact(OPEN * (OPEN - 1) / 2);
-        for (([sums, differences], windows), targets) in lists.iter().zip(windows).zip(targets) {
-            // Two vectors at a time halve the traffic to the table; more spill registers.
-            let (sums, differences) = (sums.as_chunks::<2>(), differences.as_chunks::<2>());
-            for (sums, differences) in sums.0.iter().zip(differences.0) {
-                self.count(v, [sums, differences], windows, targets, table);
+        let (windows, pairs) = (columns.windows.as_chunks::<OPEN>().0, OPEN * (OPEN - 1) / 2);
+        // A window on words that were only just stored stalls, so a strip is sliced ahead.
+        let mut strip = [[[v.clear_bits(v.splat(0)); 2]; N]; STRIP];
+        for visits in visits.chunks(STRIP) {
+            for (planes, visit) in strip.iter_mut().zip(visits) {
+                for (i, planes) in planes.iter_mut().enumerate() {
+                    let vector = visit.vector as usize + i;
+                    *planes = [v.clear_bits(sums[vector]), v.clear_bits(differences[vector])];
+                }
             }
-            if let ([sums], [differences]) = (sums.1, differences.1) {
-                self.count(v, [&[*sums], &[*differences]], windows, targets, table);
+            for (planes, visit) in strip.iter().zip(visits) {
+                let list = visit.list as usize;
+                self.count(
+                    v,
+                    planes,
+                    &windows[list],
+                    &columns.targets[list * pairs..][..pairs],
+                    table,
+                );
             }
         }
     }
@@ -71,15 +90,11 @@ impl<V: Slices> LastRows<V> {
     fn count<const OPEN: usize, const N: usize>(
         &self,
         v: V,
-        masks: [&[V::Vector; N]; 2],
+        planes: &[[V::Planes; 2]; N],
         windows: &[[Window; 2]; OPEN],
         targets: &[Target],
         table: &mut [V::Totals],
     ) {
-        let mut planes = [[v.clear_bits(masks[0][0]), v.clear_bits(masks[1][0])]; N];
-        for (i, planes) in planes.iter_mut().enumerate().skip(1) {
-            *planes = [v.clear_bits(masks[0][i]), v.clear_bits(masks[1][i])];
-        }
         // By open column: the nodes that allow a queen there, in each set's first and second row.
         let mut allowing = [[v.pick(&planes[0], windows[0], self.picks); N]; OPEN];
         // The compiler declines to unroll this nest, and only unrolled does it stay in registers.

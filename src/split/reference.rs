@@ -10,23 +10,23 @@ pub(super) fn block(plan: &SplitPlan, block: &Block) -> u128 {
     let mut total = 0;
     for not_re in block.white.iter().flat_map(|star| &star.sets) {
         for &ro in block.black.iter().flat_map(|star| &star.sets) {
-            total += subtotal(plan, block.ce, plan.even.all() ^ not_re, ro);
+            total += subtotal(plan, block, plan.even.all() ^ not_re, ro);
         }
     }
     total
 }
 
 /// The weighted sum, over every Co, of black's placements times white's.
-pub(super) fn subtotal(plan: &SplitPlan, ce: Set, re: Set, ro: Set) -> u128 {
-    let (even, odd) = (&plan.even, &plan.odd);
+pub(super) fn subtotal(plan: &SplitPlan, block: &Block, re: Set, ro: Set) -> u128 {
+    let (even, odd, ce) = (&plan.even, &plan.odd, block.ce);
     let black = placements(plan, even.lines(re), ce, odd.lines(ro));
     let white =
         placements(plan, odd.lines(odd.all() ^ ro), even.all() ^ ce, even.lines(even.all() ^ re));
     let term = |co: Set| {
         let ways = u128::from(black[co as usize]) * u128::from(white[(odd.all() ^ co) as usize]);
-        ways * u128::from(plan.column_weight(ce, co))
+        ways * u128::from(block.column_weight(co))
     };
-    (0..=odd.all()).map(term).sum::<u128>() * u128::from(plan.row_weight(ce, re, ro))
+    (0..=odd.all()).map(term).sum::<u128>() * u128::from(block.row_weight(re, ro))
 }
 
 /// For each set of odd columns: in how many ways `rows_on_even` fill `even_columns` while

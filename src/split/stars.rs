@@ -9,57 +9,92 @@ use super::sets::{Set, members, pairs_in, size};
 /// The most row sets in a star.
 pub(super) const STAR_SETS: usize = 16;
 
-/// Row sets that share all but two rows.
+/// Row sets that share all but two rows. A star costs about the same, full or not.
 #[derive(Clone, Debug)]
 pub(super) struct Star {
-    /// The shared rows, in the order in which they get their queens.
+    /// The shared rows, in the order in which they get their queens; see [`choose_paths`].
     pub(super) path: Vec<usize>,
     pub(super) shared: Set,
     pub(super) sets: Vec<Set>,
 }
 
-/// Puts each set of `family` into one star. The sets are distinct subsets of `all`, of one size.
-/// Stars whose paths begin alike come out next to each other.
-pub(super) fn cut_into_stars(mut family: Vec<Set>, all: Set) -> Vec<Star> {
-    if size(family[0]) < 2 {
-        family.sort_unstable();
-        return vec![Star { path: Vec::new(), shared: 0, sets: family }];
-    }
-    // A core is a set less two rows. It reaches the sets that hold it and have no star yet.
-    let cores = |set: Set| pairs_in(set).map(move |pair| (set ^ pair) as usize);
-    let mut reach = vec![0; all as usize + 1];
-    family.iter().for_each(|&set| cores(set).for_each(|core| reach[core] += 1));
-    // By set: the reach of all its cores together. Sets with little of it go first, or they would
-    // end up alone.
-    let mut chances = vec![0; all as usize + 1];
-    for &set in &family {
-        chances[set as usize] = cores(set).map(|core| reach[core]).sum::<usize>();
-    }
+/// Puts each set of `family` into one star, fullest star first; but of a set and its `twin`, only
+/// one. The sets are distinct subsets of `all`, of one size.
+pub(super) fn cut_into_stars(family: &[Set], all: Set, twin: impl Fn(Set) -> Set) -> Vec<Star> {
+    // A core is a set less two rows. Sets too small for that all get the empty core.
+    let cores = |set: Set| match size(set) {
+        ..2 => vec![0],
+        _ => pairs_in(set).map(|pair| (set ^ pair) as u16).collect(),
+    };
+    let mut waiting: Vec<Waiting> =
+        family.iter().map(|&set| Waiting { set, cores: cores(set), chances: 0 }).collect();
+    // By core: how many waiting sets hold it, and the sum of their chances.
+    let (mut reach, mut crowding) = (vec![0; all as usize + 1], vec![0; all as usize + 1]);
+    waiting.iter().flat_map(Waiting::cores).for_each(|core| reach[core] += 1);
+    let mut live: Vec<usize> = (0..reach.len()).filter(|&core| reach[core] > 0).collect();
     let mut stars = Vec::new();
-    while let Some(&hardest) = family.iter().min_by_key(|&&set| (chances[set as usize], set)) {
-        let fullest = cores(hardest).max_by_key(|&core| (reach[core].min(STAR_SETS), core));
-        let shared = fullest.expect("a set of two rows or more has a core") as Set;
-        let mut sets: Vec<Set> =
-            family.iter().copied().filter(|set| set & shared == shared).collect();
-        sets.sort_unstable_by_key(|&set| (chances[set as usize], set));
-        sets.truncate(STAR_SETS);
-        family.retain(|set| set & shared != shared || !sets.contains(set));
-        for &set in &sets {
-            cores(set).for_each(|core| reach[core] -= 1);
+    while !waiting.is_empty() {
+        live.iter().for_each(|&core| crowding[core] = 0);
+        for set in &mut waiting {
+            set.chances = set.cores().map(|core| reach[core]).sum();
+            set.cores().for_each(|core| crowding[core] += set.chances);
         }
-        // Only sets within four rows of `shared` have a core in common with one of the star.
-        for &other in family.iter().filter(|&&other| size(other & !shared) <= 4) {
-            chances[other as usize] = cores(other).map(|core| reach[core]).sum();
+        // Sets with few other chances go first, or they would end up alone.
+        let merit = |&core: &usize| {
+            (reach[core].min(STAR_SETS as u32), Reverse(crowding[core] / reach[core]), core)
+        };
+        let shared = live.iter().map(merit).max().expect("a waiting set has a core").2 as Set;
+        let holders = waiting.iter().filter(|waiting| waiting.set & shared == shared);
+        let mut holders: Vec<_> = holders.map(|waiting| (waiting.chances, waiting.set)).collect();
+        holders.sort_unstable();
+        let mut sets = Vec::new();
+        for (_, set) in holders {
+            if sets.len() < STAR_SETS && !sets.contains(&twin(set)) {
+                sets.push(set);
+            }
         }
+        let served: Vec<Set> = sets.iter().flat_map(|&set| [set, twin(set)]).collect();
+        for set in waiting.extract_if(.., |waiting| served.contains(&waiting.set)) {
+            set.cores().for_each(|core| reach[core] -= 1);
+        }
+        live.retain(|&core| reach[core] > 0);
         stars.push(Star { path: Vec::new(), shared, sets });
     }
-    choose_paths(&mut stars, 0);
     stars
+}
+
+/// A set that has no star yet.
+struct Waiting {
+    set: Set,
+    cores: Vec<u16>,
+    /// The reach of all its cores together.
+    chances: u32,
+}
+
+impl Waiting {
+    fn cores(&self) -> impl Iterator<Item = usize> {
+        self.cores.iter().map(|&core| core.into())
+    }
+}
+
+/// The stars that hold the first `sets` sets of `stars`, and no others.
+pub(super) fn first_sets(stars: &[Star], mut sets: usize) -> Vec<Star> {
+    let cut = |star: &Star| {
+        let kept = star.sets[..sets.min(star.sets.len())].to_vec();
+        sets -= kept.len();
+        (!kept.is_empty()).then(|| Star { sets: kept, ..star.clone() })
+    };
+    stars.iter().map_while(cut).collect()
+}
+
+/// Gives the stars their paths, and puts those that begin alike next to each other.
+pub(super) fn choose_paths(stars: &mut [Star]) {
+    extend_paths(stars, 0);
 }
 
 /// Extends the paths of stars that all begin with the rows `placed`: the commonest row first,
 /// and on a tie the more central one, which prunes best.
-fn choose_paths(mut stars: &mut [Star], placed: Set) {
+fn extend_paths(mut stars: &mut [Star], placed: Set) {
     loop {
         let holds = |star: &Star, row: usize| star.shared >> row & 1 == 1;
         let unplaced = stars.iter().fold(0, |rows, star| rows | star.shared) & !placed;
@@ -68,7 +103,7 @@ fn choose_paths(mut stars: &mut [Star], placed: Set) {
         stars.sort_by_key(|star| Reverse(holds(star, row)));
         let (with_row, others) = stars.split_at_mut(count);
         with_row.iter_mut().for_each(|star| star.path.push(row));
-        choose_paths(with_row, placed | 1 << row);
+        extend_paths(with_row, placed | 1 << row);
         stars = others;
     }
 }

@@ -1,28 +1,26 @@
 //! One colour's tables: its placements counted by odd columns, for one set of rows on the even
 //! columns and a few stars on the odd ones.
 
+use std::ops::ControlFlow::{self, Continue};
+
+use super::agenda::Agenda;
 use super::columns::ColumnSets;
 use super::lists::Lists;
 use super::pairs::LastRows;
-use super::seeds::for_each_seed;
+use super::seeds::{Seed, Seeds};
 use super::sets::{Lines, MAX_LINES, Set};
 use super::stars::Star;
 use crate::simd::{COUNTERS, Slices};
-
-/// Tallies add up, so seeds go through in batches. That bounds the lists, and helps the caches.
-const SEEDS_PER_BATCH: usize = 1024;
+use crate::unit::AfterPiece;
 
 /// Neighbouring cells of one row set's table.
 pub(super) type Cells = [u16; COUNTERS];
 
 /// What stays the same for one colour throughout a block.
 pub(super) struct Colour<'a, V> {
-    pub(super) even: &'a Lines,
     pub(super) odd: &'a Lines,
-    /// The even columns that the colour fills.
-    pub(super) seed_columns: Set,
-    /// The rows that meet the even columns in this colour, and those that meet the odd ones.
-    pub(super) seed_rows: &'a Lines,
+    pub(super) seeds: Seeds<'a>,
+    /// The rows that meet the odd columns in this colour.
     pub(super) star_rows: &'a Lines,
     pub(super) columns: ColumnSets<V>,
 }
@@ -52,49 +50,49 @@ pub(super) struct Tally<V: Slices> {
     v: V,
     /// By the number of queens on odd columns.
     lists: [Lists<V>; MAX_LINES],
-    /// For each star in turn, its totals by column set.
-    tables: Vec<V::Totals>,
+    agenda: Agenda,
+    /// One star's totals, by column set. All zero between stars.
+    table: Vec<V::Totals>,
 }
 
 impl<V: Slices> Tally<V> {
     pub(super) fn new(v: V) -> Self {
-        Self { v, lists: std::array::from_fn(|_| Lists::new()), tables: Vec::new() }
+        let lists = std::array::from_fn(|_| Lists::new());
+        Self { v, lists, agenda: Agenda::default(), table: Vec::new() }
     }
 
     /// Fills `out` with a table for each set of `side`, for the placements that have `rows` on
-    /// the even columns. A cell that is `u16::MAX` may stand for more.
-    pub(super) fn count(&mut self, side: &Side<V>, rows: Set, out: &mut [Cells]) {
-        let colour = side.colour;
-        self.tables.clear();
-        self.tables.resize(side.stars.len() * colour.columns.cells, self.v.zero_totals());
-        let mut batch = Vec::with_capacity(SEEDS_PER_BATCH);
-        for_each_seed(
-            &colour.seed_rows.lines(rows),
-            colour.even,
-            colour.seed_columns,
-            &mut |seed| {
-                if batch.len() == SEEDS_PER_BATCH {
-                    self.extend(side, &batch);
-                    batch.clear();
-                }
-                batch.push(seed);
-            },
-        );
-        if !batch.is_empty() {
-            self.extend(side, &batch);
+    /// the even columns. A cell that is `u16::MAX` may stand for more. A piece is a batch of seeds.
+    pub(super) fn count(
+        &mut self,
+        side: &Side<V>,
+        rows: Set,
+        out: &mut [Cells],
+        after_piece: AfterPiece,
+    ) -> ControlFlow<()> {
+        let seeds = side.colour.seeds.of(rows);
+        if seeds.is_empty() {
+            out.fill([0; COUNTERS]);
+            return after_piece(1.0);
         }
-        self.read(side, out);
+        self.table.resize(side.colour.columns.cells, self.v.zero_totals());
+        for (i, batch) in evenly(&seeds, seeds_per_batch(side.colour.odd)).enumerate() {
+            match i {
+                0 => self.extend::<false>(side, batch, out),
+                _ => self.extend::<true>(side, batch, out),
+            }
+            after_piece(batch.len() as f64 / seeds.len() as f64)?;
+        }
+        Continue(())
     }
 
-    /// Tallies the ways to extend `seeds` over the odd columns.
-    #[inline(never)]
-    fn extend(&mut self, side: &Side<V>, seeds: &[[u32; 2]]) {
+    /// Writes, or adds, to `out` the ways to extend `seeds` over the odd columns.
+    fn extend<const ADD: bool>(&mut self, side: &Side<V>, seeds: &[Seed], mut out: &mut [Cells]) {
         let (v, Colour { odd, star_rows, columns, .. }) = (self.v, side.colour);
+        let len = out.len() / side.sets.len();
         self.lists[0].start_from(v, seeds);
         let mut placed: &[usize] = &[];
-        for ((star, last_rows), table) in
-            side.stars.iter().zip(self.tables.chunks_exact_mut(columns.cells))
-        {
+        for (star, last_rows) in &side.stars {
             // The lists of the rows that this star has in common with the one before are still there.
             let kept = placed.iter().zip(&star.path).take_while(|(a, b)| a == b).count();
             for (level, &row) in columns.levels.iter().zip(&star.path).skip(kept) {
@@ -102,28 +100,46 @@ impl<V: Slices> Tally<V> {
                 after[0].grow_from(v, &before[level.size - 1], level, odd, star_rows.line(row));
             }
             placed = &star.path;
-            last_rows.finish(v, &self.lists[placed.len()], columns, table);
+            let lists = &self.lists[placed.len()];
+            last_rows.finish(v, lists, &mut self.agenda, columns, &mut self.table);
+            let (of_star, rest) = out.split_at_mut(star.sets.len() * len);
+            self.move_table::<ADD>(of_star, len);
+            out = rest;
         }
     }
 
-    /// Turns each star's table of vectors into a table per row set.
-    fn read(&self, side: &Side<V>, out: &mut [Cells]) {
-        let (v, len) = (self.v, out.len() / side.sets.len());
-        let tables = self.tables.chunks_exact(side.colour.columns.cells);
+    /// Empties the table of vectors into a table per row set, each of `len`.
+    fn move_table<const ADD: bool>(&mut self, out: &mut [Cells], len: usize) {
+        let (v, sets) = (self.v, out.len() / len);
         v.enabled(
             #[inline(always)]
             || {
-                let mut first_set = 0;
-                for ((star, _), table) in side.stars.iter().zip(tables) {
-                    for (place, totals) in table.as_chunks().0[..len].iter().enumerate() {
-                        let by_set = v.transpose(totals);
-                        for (set, cells) in by_set.iter().enumerate().take(star.sets.len()) {
-                            out[(first_set + set) * len + place] = *cells;
-                        }
+                for (place, totals) in self.table.as_chunks_mut().0[..len].iter_mut().enumerate() {
+                    let by_set = v.transpose(totals);
+                    *totals = [v.zero_totals(); COUNTERS];
+                    for (set, cells) in by_set.iter().enumerate().take(sets) {
+                        let sums = &mut out[set * len + place];
+                        let before = if ADD { *sums } else { [0; COUNTERS] };
+                        *sums = std::array::from_fn(|i| before[i].saturating_add(cells[i]));
                     }
-                    first_set += star.sets.len();
                 }
+                self.table[len * COUNTERS..].fill(v.zero_totals());
             },
         );
     }
+}
+
+/// Tallies add up, so seeds go through in batches. That bounds the lists, to about 40 MB.
+fn seeds_per_batch(odd: &Lines) -> usize {
+    match odd.count() {
+        ..=14 => 1024,
+        15 => 512,
+        _ => 192,
+    }
+}
+
+/// Cuts `items` into as few chunks of at most `most` as can be, all of about one length.
+pub(super) fn evenly<T>(items: &[T], most: usize) -> impl Iterator<Item = &[T]> {
+    let chunks = items.len().div_ceil(most);
+    (0..chunks).map(move |i| &items[items.len() * i / chunks..items.len() * (i + 1) / chunks])
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::kernel::dot;
 use super::plan::Block;
 use super::sets::{Set, members, size};
-use super::stars::{STAR_SETS, Star, cut_into_stars};
+use super::stars::{STAR_SETS, Star, choose_paths, cut_into_stars};
 use super::{SplitPlan, SplitWorker, reference};
 use crate::kernel::for_each_kernel;
 use crate::unit::{Plan, Worker};
@@ -14,7 +14,7 @@ fn agreed_subtotal(plan: &SplitPlan, block: &Block) -> u128 {
     let expected = reference::block(plan, block);
     for_each_kernel!(kernel, v => {
         let subtotal = SplitWorker::new(v, plan).block(block, &mut |_| Continue(()));
-        assert_eq!(subtotal, Continue(expected), "{kernel}, {block:?}");
+        assert_eq!(subtotal, Continue(expected), "{kernel}, Ce = {:b}, {:?}, {:?}", block.ce, block.white, block.black);
     });
     expected
 }
@@ -72,10 +72,10 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
 #[test]
 fn a_saturated_cell_spoils_the_product() {
     for_each_kernel!(kernel, v => {
-        let (mut a, b) = (vec![u16::MAX - 1; 12_880], vec![u16::MAX - 1; 12_880]);
-        assert_eq!(dot(v, &a, &b, 2), Some(65_534 * 65_534 * (2 + 2 * 12_878)), "{kernel}");
-        a[5000] = u16::MAX;
-        assert_eq!((dot(v, &a, &b, 2), dot(v, &b, &a, 2)), (None, None), "{kernel}");
+        let (mut a, b) = (vec![[u16::MAX - 1; 16]; 805], vec![[u16::MAX - 1; 16]; 805]);
+        assert_eq!(dot(v, &a, &b), Some(65_534 * 65_534 * 12_880), "{kernel}");
+        a[300][5] = u16::MAX;
+        assert_eq!((dot(v, &a, &b), dot(v, &b, &a)), (None, None), "{kernel}");
     });
 }
 
@@ -105,7 +105,9 @@ fn stars_hold_each_set_once() {
         let mut family: Vec<Set> = (0..=all).filter(|&set| size(set) == rows).collect();
         random.shuffle(&mut family);
         family.truncate(random.usize(1..=family.len()));
-        let stars = cut_into_stars(family.clone(), all);
+        let mut stars = cut_into_stars(&family, all, |set| set);
+        assert!(stars.is_sorted_by(|a, b| a.sets.len() >= b.sets.len()));
+        choose_paths(&mut stars);
         for star in &stars {
             let mut path = star.path.clone();
             path.sort_unstable();
@@ -153,15 +155,15 @@ fn the_units_keep_their_meaning() {
         (n, plan.units(), block.ce, white, black)
     };
     let expected = [
-        (20, 456, 250, 22518, 5103),
-        (25, 8142, 5286, 1576916, 569545),
-        (26, 34112, 6549, 954174, 871131),
-        (27, 100983, 4942, 3790642, 674673),
-        (28, 564902, 7876, 2136003, 1762308),
-        (29, 3468532, 22054, 2700786, 566550),
-        (30, 22441152, 26739, 1094491, 1275294),
-        (31, 128746400, 21940, 3108514, 1194154),
-        (32, 1035292799, 32322, 1529542, 1698537),
+        (20, 456, 828, 3829, 23792),
+        (25, 8834, 3397, 2259721, 953336),
+        (26, 38890, 3014, 1023993, 840860),
+        (27, 105989, 3374, 4208059, 1110177),
+        (28, 596467, 14430, 66842, 1784437),
+        (29, 3754596, 22090, 3404597, 468734),
+        (30, 22850257, 10611, 2172980, 2569105),
+        (31, 139601356, 31122, 2761686, 409586),
+        (32, 1122914659, 34802, 473750, 1352494),
     ];
     assert_eq!([20, 25, 26, 27, 28, 29, 30, 31, 32].map(fingerprint), expected);
 }
