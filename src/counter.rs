@@ -1,34 +1,14 @@
 //! The public way to count: choose a method, a kernel and threads, and get a [`Count`].
 
-use std::fmt;
-use std::ops::ControlFlow;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
-use crate::backtrack::{BacktrackPlan, BacktrackWorker};
-use crate::error::{Error, MAX_N, MAX_THREADS};
-use crate::kernel::{Kernel, with_vectors};
-use crate::schedule::{self, Progress};
-use crate::split::{SplitPlan, SplitWorker};
-
-/// How to count. The methods share no counting logic, so each checks the other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// Counts the black and the white squares apart, and multiplies. Far faster.
-    #[default]
-    Split,
-    /// Visits every solution by bitmask backtracking.
-    Backtrack,
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Split => "split",
-            Self::Backtrack => "backtrack",
-        })
-    }
-}
+use crate::checkpoint::Checkpoint;
+use crate::error::{Error, MAX_THREADS};
+use crate::kernel::Kernel;
+use crate::method::Method;
+use crate::schedule::{self, Progress, Report, Workload};
+use crate::shard::Shard;
 
 /// A finished count, and how it was made.
 #[derive(Clone, Debug)]
@@ -47,7 +27,7 @@ pub struct Count {
     pub kernel: Kernel,
     /// The threads allowed. A small board has too little work to start them all.
     pub threads: usize,
-    /// The time taken, by the clock on the wall.
+    /// The time taken by the clock on the wall; for a resumed count, by its last part.
     pub elapsed: Duration,
 }
 
@@ -65,7 +45,8 @@ pub struct Count {
 #[derive(Clone, Debug)]
 pub struct Counter {
     method: Method,
-    kernel: Kernel,
+    /// `None` leaves the choice to the library.
+    kernel: Option<Kernel>,
     threads: usize,
 }
 
@@ -80,7 +61,7 @@ impl Counter {
     /// quotas allow.
     pub fn new() -> Self {
         let threads = num_cpus::get().min(MAX_THREADS);
-        Self { method: Method::default(), kernel: Kernel::available()[0], threads }
+        Self { method: Method::default(), kernel: None, threads }
     }
 
     /// Counts by `method`.
@@ -94,10 +75,7 @@ impl Counter {
     /// # Errors
     /// [`Error::KernelUnavailable`] if this CPU cannot run it.
     pub fn with_kernel(self, kernel: Kernel) -> Result<Self, Error> {
-        kernel
-            .instructions()
-            .map(|_| Self { kernel, ..self })
-            .ok_or(Error::KernelUnavailable(kernel))
+        kernel.checked().map(|_| Self { kernel: Some(kernel), ..self })
     }
 
     /// Counts with up to `threads` threads.
@@ -111,8 +89,17 @@ impl Counter {
         }
     }
 
+    /// The method that a count will use.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
     /// The kernel that a count will use.
     pub fn kernel(&self) -> Kernel {
+        self.kernel.unwrap_or_else(|| Kernel::available()[0])
+    }
+
+    pub(crate) fn chosen_kernel(&self) -> Option<Kernel> {
         self.kernel
     }
 
@@ -124,9 +111,9 @@ impl Counter {
     /// Counts the solutions on a board of `n` by `n`.
     ///
     /// # Errors
-    /// [`Error::SizeTooLarge`] above [`MAX_N`]; [`Error::ThreadsRefused`].
+    /// [`Error::SizeTooLarge`] above [`MAX_N`](crate::MAX_N); [`Error::ThreadsRefused`].
     pub fn count(&self, n: u32) -> Result<Count, Error> {
-        self.count_observed(n, |_| ControlFlow::Continue(()))
+        self.count_observed(n, |_| Continue(()))
     }
 
     /// As [`Counter::count`], and calls `observe` on this thread about ten times a second.
@@ -138,43 +125,94 @@ impl Counter {
         n: u32,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
-        self.run(n, &mut observe)
+        let started = Instant::now();
+        let (method, kernel, plan) = (self.method, self.kernel(), &*self.method.plan(n)?);
+        // Q(n) is at most n!, and 32! is below 2^118.
+        let (mut total, mut by_column) = (0, plan.by_column(&mut std::iter::empty()));
+        let report: Report = &mut |finished, progress| {
+            total += finished.iter().map(|(_, subtotal)| subtotal).sum::<u128>();
+            let more = plan.by_column(&mut finished.iter().copied()).unwrap_or_default();
+            by_column.iter_mut().flatten().zip(more).for_each(|(sum, more)| *sum += more);
+            progress.map_or(Continue(()), &mut observe)
+        };
+        let (places, work) = (plan.blocks(), plan.total_work());
+        self.run(
+            &Workload { plan, places, block_at: &Some, work, work_done: 0.0 },
+            kernel,
+            report,
+        )?;
+        let (threads, elapsed) = (self.threads, started.elapsed());
+        Ok(Count { n, total, by_column, method, kernel, threads, elapsed })
     }
 
-    // Not generic, so that the kernels are compiled once, in this crate.
-    fn run(
+    /// Computes the blocks of `shard` that `checkpoint` lacks, by the checkpoint's method, and saves
+    /// each as it is finished. Returns the count if the file then holds all of it. `observe` is as
+    /// in [`Counter::count_observed`].
+    ///
+    /// ```
+    /// use std::ops::ControlFlow::Continue;
+    /// use queencount::{Checkpoint, Counter, Method, Shard};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("q12.ckpt");
+    /// let mut checkpoint = Checkpoint::open(path, 12, Method::Split)?;
+    /// let half = Counter::new().resume(&mut checkpoint, Shard::new(0, 2)?, |_| Continue(()))?;
+    /// assert!(half.is_none());
+    /// let whole = Counter::new().resume(&mut checkpoint, Shard::WHOLE, |_| Continue(()))?;
+    /// assert_eq!(whole.unwrap().total, 14_200);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Stopped`], with the finished blocks saved; [`Error::CannotSave`];
+    /// [`Error::ThreadsRefused`].
+    pub fn resume(
         &self,
-        n: u32,
-        observe: &mut dyn FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Count, Error> {
-        if n > MAX_N {
-            return Err(Error::SizeTooLarge(n));
-        }
-        let (started, size) = (Instant::now(), n as usize);
-        let Self { method, kernel, threads } = *self;
-        let instructions = kernel.instructions().ok_or(Error::KernelUnavailable(kernel))?;
-        // Q(n) is at most n!, and 32! is below 2^118.
-        let mut total = 0;
-        let mut by_column = None;
-        match method {
-            Method::Split => {
-                let plan = SplitPlan::new(size);
-                let record = |_, subtotal| total += subtotal;
-                with_vectors!(v = instructions => {
-                    schedule::run(&plan, threads, || SplitWorker::new(v, &plan), record, observe)?;
-                });
+        checkpoint: &mut Checkpoint,
+        shard: Shard,
+        mut observe: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Option<Count>, Error> {
+        let (started, kernel) = (Instant::now(), self.kernel());
+        checkpoint.begin(shard)?;
+        let Checkpoint { ledger, journal } = &mut *checkpoint;
+        let (plan, mut saved) = (&*ledger.plan, Ok(()));
+        let recorded = ledger.records.iter().map(|record| record.block);
+        let own = recorded.filter(|&block| Shard::holding(block, shard.of()) == shard);
+        let workload = Workload {
+            plan,
+            places: shard.len(plan.blocks()),
+            block_at: &|place| {
+                Some(shard.block(place)).filter(|&it| ledger.record_of(it).is_none())
+            },
+            work: shard.work(plan),
+            work_done: own.map(|block| plan.work_of(block)).sum(),
+        };
+        let computed = self.run(&workload, kernel, &mut |finished, progress| {
+            if saved.is_ok() {
+                saved = journal.save(finished, kernel);
             }
-            Method::Backtrack => {
-                let (plan, columns) = (BacktrackPlan::new(size), by_column.insert(vec![0; size]));
-                let record = |unit, subtotal| {
-                    total += subtotal;
-                    plan.share_out(unit, subtotal, columns);
-                };
-                with_vectors!(v = instructions => {
-                    schedule::run(&plan, threads, || BacktrackWorker::new(v, &plan), record, observe)?;
-                });
-            }
-        }
-        Ok(Count { n, total, by_column, method, kernel, threads, elapsed: started.elapsed() })
+            if saved.is_ok() { progress.map_or(Continue(()), &mut observe) } else { Break(()) }
+        });
+        saved.and(checkpoint.settle()).and(computed)?;
+
+        let ledger = checkpoint.ledger();
+        Ok(ledger.total().map(|total| Count {
+            n: ledger.n(),
+            total,
+            by_column: ledger.by_column(),
+            method: ledger.method(),
+            kernel,
+            threads: self.threads,
+            elapsed: started.elapsed(),
+        }))
+    }
+
+    pub(crate) fn run(
+        &self,
+        workload: &Workload,
+        kernel: Kernel,
+        report: Report,
+    ) -> Result<(), Error> {
+        schedule::run(workload, kernel.checked()?, self.threads, report)
     }
 }

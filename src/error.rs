@@ -1,6 +1,10 @@
 //! The ways in which a count can fail, and the limits that they speak of.
 
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
 use crate::kernel::Kernel;
+use crate::shard::MAX_SHARDS;
 
 /// The largest board that can be counted.
 pub const MAX_N: u32 = 32;
@@ -27,4 +31,55 @@ pub enum Error {
     /// The observer asked to stop.
     #[error("the count was stopped")]
     Stopped,
+    /// This text is no possible shard.
+    #[error("'{0}' is no shard: write I/K, with I from 0 to K - 1 and K up to {MAX_SHARDS}")]
+    BadShard(String),
+    /// The file is unreadable, damaged, too new, of another count, or no checkpoint at all.
+    #[error("cannot use {}: {cause}", path.display())]
+    #[non_exhaustive]
+    BadCheckpoint {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it, in words.
+        cause: String,
+    },
+    /// No file was given that is not empty.
+    #[error("the files are empty, so there is no count to read")]
+    NoCheckpoint,
+    /// Another run has this checkpoint open.
+    #[error("{} is in use by another run", .0.display())]
+    Locked(PathBuf),
+    /// The checkpoint cannot be written. What it held is still good.
+    #[error("cannot save to {}: {cause}", path.display())]
+    #[non_exhaustive]
+    CannotSave {
+        /// The file.
+        path: PathBuf,
+        /// The system's reason.
+        cause: String,
+    },
+    /// Two records of one block disagree, so one of them is wrong.
+    #[error(
+        "conflict in block {block}: {} has {}, but {} has {}",
+        files[0].display(), subtotals[0], files[1].display(), subtotals[1]
+    )]
+    #[non_exhaustive]
+    Conflict {
+        /// The number of the block.
+        block: u64,
+        /// The two subtotals.
+        subtotals: [u128; 2],
+        /// The file of each.
+        files: [PathBuf; 2],
+    },
+}
+
+impl Error {
+    pub(crate) fn bad_file<C: Display>(path: &Path) -> impl Fn(C) -> Self {
+        move |cause| Self::BadCheckpoint { path: path.into(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn cannot_save<C: Display>(path: &Path) -> impl Fn(C) -> Self {
+        move |cause| Self::CannotSave { path: path.into(), cause: cause.to_string() }
+    }
 }

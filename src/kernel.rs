@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::error::Error;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use crate::simd::neon::Neon;
 use crate::simd::portable::Portable;
@@ -23,10 +24,16 @@ pub enum Kernel {
 }
 
 impl Kernel {
+    /// Fastest first.
+    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+
     /// The kernels that this CPU can run, fastest first. [`Kernel::Portable`] is always among them.
     pub fn available() -> Vec<Self> {
-        let fastest_first = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
-        fastest_first.into_iter().filter(|kernel| kernel.instructions().is_some()).collect()
+        Self::ALL.into_iter().filter(|kernel| kernel.instructions().is_some()).collect()
+    }
+
+    pub(crate) fn checked(self) -> Result<Instructions, Error> {
+        self.instructions().ok_or(Error::KernelUnavailable(self))
     }
 
     pub(crate) fn instructions(self) -> Option<Instructions> {

@@ -7,22 +7,33 @@
 //! ```
 //!
 //! A [`Counter`] chooses the [`Method`], the [`Kernel`] and the threads, and can report
-//! [`Progress`]. The library prints nothing; with `default-features = false` it builds without the
+//! [`Progress`]. A long count is saved in a [`Checkpoint`], whole or as one [`Shard`], and a
+//! [`Ledger`] adds up checkpoints. The library prints nothing; with `default-features = false` it builds without the
 //! command's dependencies.
 
+mod audit;
 mod backtrack;
+mod checkpoint;
 mod counter;
 mod error;
+mod estimate;
 mod kernel;
+mod method;
 mod schedule;
+mod shard;
 mod simd;
 mod split;
 mod unit;
 
-pub use counter::{Count, Counter, Method};
+pub use audit::{Audit, Mismatch};
+pub use checkpoint::{Checkpoint, Ledger};
+pub use counter::{Count, Counter};
 pub use error::{Error, MAX_N};
+pub use estimate::Estimate;
 pub use kernel::Kernel;
+pub use method::Method;
 pub use schedule::Progress;
+pub use shard::Shard;
 
 /// The number of ways to put `n` queens on a board of `n` by `n` so that none attacks another.
 ///

@@ -1,22 +1,59 @@
-//! What the scheduler knows of a method: a count is the sum of its numbered units.
+//! What the rest of the library knows of a method: a count is the sum of its numbered units.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+
+use crate::kernel::Instructions;
 
 /// Says what the units are. It depends on the size and the method alone: never on the kernel,
 /// the threads or the machine.
-pub(crate) trait Plan: Sync {
+pub(crate) trait Plan: Send + Sync {
     /// The units are numbered from 0 up to this.
     fn units(&self) -> u64;
     /// The work in a unit, estimated, on a scale of the plan's own.
     fn work(&self, unit: u64) -> f64;
     /// The sum of [`Plan::work`] over all units.
     fn total_work(&self) -> f64;
+    fn worker(&self, instructions: Instructions) -> Box<dyn Worker + '_>;
+
+    /// A *block* is so many consecutive units: what is saved, and shared out, as one.
+    fn units_per_block(&self) -> u64 {
+        1
+    }
+
+    /// The counts by the first queen's place, from every block's subtotal; `None` if the method
+    /// cannot tell.
+    fn by_column(&self, _blocks: &mut dyn Iterator<Item = (u64, u128)>) -> Option<Vec<u128>> {
+        None
+    }
+}
+
+impl dyn Plan + '_ {
+    pub(crate) fn blocks(&self) -> u64 {
+        self.units().div_ceil(self.units_per_block())
+    }
+
+    pub(crate) fn units_of(&self, block: u64) -> Range<u64> {
+        block * self.units_per_block()..self.units().min((block + 1) * self.units_per_block())
+    }
+
+    pub(crate) fn work_of(&self, block: u64) -> f64 {
+        self.units_of(block).map(|unit| self.work(unit)).sum()
+    }
 }
 
 /// Hears, after each piece, which share of its unit the piece was. `Break` abandons the unit.
 pub(crate) type AfterPiece<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
 
-/// Turns units into subtotals, and keeps one thread's buffers between them.
+/// What a random part of a unit suggests for the whole unit. Right on average.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Guess {
+    pub(crate) subtotal: f64,
+    pub(crate) seconds: f64,
+}
+
+/// Turns units into subtotals, and keeps one thread's buffers between them. It is quickest on
+/// consecutive units.
 pub(crate) trait Worker {
     fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128>;
+    fn guess(&mut self, unit: u64, random: &mut fastrand::Rng) -> Guess;
 }

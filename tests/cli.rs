@@ -1,41 +1,12 @@
 //! The command, as its users see it.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+mod common;
 
+use std::io::{BufRead, BufReader, Write};
+
+use common::{assert_refused, command, printed, run};
 use queencount::Kernel;
 use serde_json::{Value, json};
-
-/// The command, under the emulator that `QUEENCOUNT_TEST_RUNNER` names if there is one.
-fn command(arguments: &str) -> Command {
-    let runner = std::env::var("QUEENCOUNT_TEST_RUNNER").unwrap_or_default();
-    let mut words = runner.split_whitespace().chain([env!("CARGO_BIN_EXE_queencount")]);
-    let mut command = Command::new(words.next().unwrap());
-    command.args(words).args(arguments.split_terminator(' '));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-/// The exit status, standard output and standard error.
-fn run(arguments: &str, input: &[u8]) -> (i32, String, String) {
-    let mut child = command(arguments).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
-fn printed(arguments: &str, input: &[u8]) -> String {
-    let (status, out, errors) = run(arguments, input);
-    assert_eq!((status, errors.as_str()), (0, ""), "{arguments}");
-    out
-}
-
-fn assert_refused(arguments: &str, input: &[u8], cause: &str) {
-    let (status, out, errors) = run(arguments, input);
-    assert_eq!((status, out.as_str(), errors.lines().count()), (2, "", 1), "{arguments}: {errors}");
-    assert!(errors.starts_with("error: ") && errors.contains(cause), "{arguments}: {errors}");
-}
 
 #[test]
 fn a_size_prints_the_number_alone() {
@@ -183,9 +154,10 @@ fn a_full_disk_is_an_error() {
 #[test]
 fn a_long_count_reports_in_plain_lines_and_prints_no_partial_sum() {
     let mut child = command("26 --threads 1").spawn().unwrap();
-    let line = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    let lines = BufReader::new(child.stderr.take().unwrap()).lines().take(2);
+    let lines: Vec<String> = lines.map(Result::unwrap).collect();
     child.kill().unwrap();
-    let (line, output) = (line.unwrap().unwrap(), child.wait_with_output().unwrap());
-    assert!(line.starts_with("n = 26: 0.") && line.ends_with(" left"), "{line}");
-    assert_eq!(output.stdout, b"");
+    assert!(lines[0].starts_with("n = 26: 0.") && lines[0].ends_with(" left"), "{lines:?}");
+    assert!(lines[1].contains("--checkpoint"), "{lines:?}");
+    assert_eq!(child.wait_with_output().unwrap().stdout, b"");
 }

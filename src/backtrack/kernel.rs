@@ -4,10 +4,11 @@
 //! to try. A step takes a batch from one stack and tries one row of each node, so every lane works.
 
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use super::plan::{BacktrackPlan, Prefix};
 use crate::simd::Lanes;
-use crate::unit::{AfterPiece, Worker};
+use crate::unit::{AfterPiece, Guess, Worker};
 
 /// Nodes in a step: enough to hide the latency of one vector's work, and few enough for the cache.
 const BATCH: usize = 256;
@@ -83,7 +84,7 @@ fn last_two_columns<V: Lanes>(v: V, [safe, empty, rising, falling]: Node<V::Vect
     low_first.count_ones() + high_first.count_ones()
 }
 
-pub(crate) struct BacktrackWorker<'a, V> {
+pub(super) struct BacktrackWorker<'a, V> {
     v: V,
     plan: &'a BacktrackPlan,
     /// By the number of columns left.
@@ -91,7 +92,7 @@ pub(crate) struct BacktrackWorker<'a, V> {
 }
 
 impl<'a, V: Lanes> BacktrackWorker<'a, V> {
-    pub(crate) fn new(v: V, plan: &'a BacktrackPlan) -> Self {
+    pub(super) fn new(v: V, plan: &'a BacktrackPlan) -> Self {
         let stacks = vec![Stack { fields: [[0; ROOM]; 4], len: 0 }; PIECE_COLUMNS + 1];
         Self { v, plan, stacks }
     }
@@ -180,5 +181,20 @@ impl<V: Lanes> Worker for BacktrackWorker<'_, V> {
         };
         self.solutions(prefix, 1.0, after_piece)
             .map_continue(|count| count * self.plan.weight(unit))
+    }
+
+    /// Knuth's estimate: a random way down to a piece, times the choices passed.
+    fn guess(&mut self, unit: u64, random: &mut fastrand::Rng) -> Guess {
+        let (mut found, mut pieces) = (self.plan.prefix(unit), 1.0);
+        while let Some(prefix) = found.filter(|prefix| prefix.columns_left() > PIECE_COLUMNS) {
+            pieces *= prefix.children().len() as f64;
+            found = random.choice(prefix.children());
+        }
+        found.map_or(Guess::default(), |prefix| {
+            let started = Instant::now();
+            let solutions = u128::from(self.piece(prefix)) * self.plan.weight(unit);
+            let seconds = started.elapsed().as_secs_f64();
+            Guess { subtotal: solutions as f64 * pieces, seconds: seconds * pieces }
+        })
     }
 }

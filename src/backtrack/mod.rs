@@ -6,5 +6,5 @@ mod plan;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use kernel::BacktrackWorker;
+use kernel::BacktrackWorker;
 pub(crate) use plan::BacktrackPlan;

@@ -1,10 +1,15 @@
 //! The units of backtracking: the ways to fill the first columns.
 //!
-//! A unit's number is read as digits, one per column. The first is the queen's row, in the upper
-//! half of the board; each later one picks among the rows still empty. A number whose queens
-//! attack each other is a unit with the subtotal 0. docs/units.md defines it in full.
+//! The ways to fill up to four columns are listed, with the first queen in the upper half of the
+//! board. Any further column is a digit of the unit's number, which picks among the rows still
+//! empty; if that queen is attacked, the subtotal is 0. docs/units.md defines it in full.
 
-use crate::unit::Plan;
+use super::BacktrackWorker;
+use crate::kernel::{Instructions, with_vectors};
+use crate::unit::{Plan, Worker};
+
+/// The list of five columns would have five million entries.
+const LISTED_COLUMNS: usize = 4;
 
 /// A partial solution, as the next column sees it: a bit per row.
 #[derive(Clone, Copy, Debug)]
@@ -49,43 +54,56 @@ fn single_bits(mut bits: u32) -> impl ExactSizeIterator<Item = u32> {
     })
 }
 
+/// A way to fill the listed columns.
+struct Start {
+    /// The empty board has no first queen.
+    first_row: Option<u8>,
+    prefix: Prefix,
+}
+
 pub(crate) struct BacktrackPlan {
     n: usize,
-    /// How many values each column's digit has.
+    /// In lexicographic order.
+    starts: Vec<Start>,
+    /// How many values each further column's digit has, and their product.
     radices: Vec<u64>,
+    units_per_start: u64,
 }
 
 impl BacktrackPlan {
     pub(crate) fn new(n: usize) -> Self {
-        let radix = |column: usize| if column == 0 { n.div_ceil(2) } else { n - column } as u64;
-        Self { n, radices: (0..depth(n)).map(radix).collect() }
+        let (board, listed) = (Prefix::empty(n), depth(n).min(LISTED_COLUMNS));
+        let upper_half = (0..).zip(board.children()).take(n.div_ceil(2));
+        let mut starts: Vec<Start> = match n {
+            0 => vec![Start { first_row: None, prefix: board }],
+            _ => upper_half.map(|(row, prefix)| Start { first_row: Some(row), prefix }).collect(),
+        };
+        for _ in 1..listed {
+            let longer = |Start { first_row, prefix }| {
+                prefix.children().map(move |prefix| Start { first_row, prefix })
+            };
+            starts = starts.into_iter().flat_map(longer).collect();
+        }
+        let radices: Vec<u64> = (listed..depth(n)).map(|column| (n - column) as u64).collect();
+        Self { n, starts, units_per_start: radices.iter().product(), radices }
     }
 
-    /// The row of the unit's first queen; the empty board has none.
-    fn first_row(&self, unit: u64) -> Option<usize> {
-        self.radices.first().map(|rows| (unit % rows) as usize)
+    fn start(&self, unit: u64) -> &Start {
+        &self.starts[(unit / self.units_per_start) as usize]
     }
 
     /// 2 if the unit stands for its mirror image too, else 1.
     pub(super) fn weight(&self, unit: u64) -> u128 {
-        self.first_row(unit).map_or(1, |row| if 2 * row + 1 == self.n { 1 } else { 2 })
-    }
-
-    /// Adds a unit's subtotal to the counts by the first queen's place. Transposing a solution
-    /// gives another, so these are also the counts by the column of the first row's queen.
-    pub(crate) fn share_out(&self, unit: u64, subtotal: u128, by_place: &mut [u128]) {
-        if let Some(row) = self.first_row(unit) {
-            let each = subtotal / self.weight(unit);
-            by_place[row] += each;
-            by_place[self.n - 1 - row] += subtotal - each;
-        }
+        let row = self.start(unit).first_row;
+        row.map_or(1, |row| if usize::from(2 * row + 1) == self.n { 1 } else { 2 })
     }
 
     /// `None` if two of the unit's queens attack each other.
-    pub(super) fn prefix(&self, mut unit: u64) -> Option<Prefix> {
-        self.radices.iter().try_fold(Prefix::empty(self.n), |prefix, radix| {
-            let queen = single_bits(prefix.empty_rows).nth((unit % radix) as usize)?;
-            unit /= radix;
+    pub(super) fn prefix(&self, unit: u64) -> Option<Prefix> {
+        let mut digits = unit % self.units_per_start;
+        self.radices.iter().try_fold(self.start(unit).prefix, |prefix, radix| {
+            let queen = single_bits(prefix.empty_rows).nth((digits % radix) as usize)?;
+            digits /= radix;
             (prefix.safe_rows() & queen != 0).then(|| prefix.with_queen(queen))
         })
     }
@@ -93,7 +111,7 @@ impl BacktrackPlan {
 
 impl Plan for BacktrackPlan {
     fn units(&self) -> u64 {
-        self.radices.iter().product()
+        self.starts.len() as u64 * self.units_per_start
     }
 
     // Units are many and alike, and those that are empty are spread evenly among the rest.
@@ -104,6 +122,24 @@ impl Plan for BacktrackPlan {
     fn total_work(&self) -> f64 {
         self.units() as f64
     }
+
+    fn worker(&self, instructions: Instructions) -> Box<dyn Worker + '_> {
+        with_vectors!(v = instructions => Box::new(BacktrackWorker::new(v, self)))
+    }
+
+    // Transposing a solution gives another, so the counts by the row of the first column's queen
+    // are also those by the column of the first row's queen. A block is one unit.
+    fn by_column(&self, blocks: &mut dyn Iterator<Item = (u64, u128)>) -> Option<Vec<u128>> {
+        let mut by_place = vec![0; self.n];
+        for (unit, subtotal) in blocks {
+            if let Some(row) = self.start(unit).first_row.map(usize::from) {
+                let each = subtotal / self.weight(unit);
+                by_place[row] += each;
+                by_place[self.n - 1 - row] += subtotal - each;
+            }
+        }
+        Some(by_place)
+    }
 }
 
 /// How many columns a unit fills.
@@ -113,7 +149,9 @@ fn depth(n: usize) -> usize {
         4..=14 => 2,
         // Two columns give fewer than 256 subproblems here, and a count is long enough to share.
         15..=21 => 3,
-        // Leaving 18 or 19 columns keeps a unit under a minute.
-        _ => (n - 18).min(13),
+        // The fewest that keep a unit under about a minute.
+        22 | 23 => 4,
+        24..=27 => n - 19,
+        _ => n - 20,
     }
 }

@@ -22,27 +22,41 @@ fn completions(n: usize, queens: &mut Vec<usize>) -> u128 {
     total
 }
 
-/// A unit's subtotal as docs/units.md defines it, for a plan of two columns.
-fn documented_subtotal(n: usize, unit: usize) -> u128 {
-    let (first, digit) = (unit % n.div_ceil(2), unit / n.div_ceil(2));
-    let second = (0..n).filter(|&row| row != first).nth(digit).unwrap();
-    let weight = if 2 * first + 1 == n { 1 } else { 2 };
-    if is_safe(&[first], second) { weight * completions(n, &mut vec![first, second]) } else { 0 }
+/// The units as docs/units.md defines them, for a plan of two columns.
+fn documented_subtotals(n: usize) -> Vec<u128> {
+    let pairs = (0..n.div_ceil(2)).flat_map(|first| (0..n).map(move |second| (first, second)));
+    let subtotal = |(first, second)| {
+        let weight = if 2 * first + 1 == n { 1 } else { 2 };
+        weight * completions(n, &mut vec![first, second])
+    };
+    pairs.filter(|&(first, second)| is_safe(&[first], second)).map(subtotal).collect()
 }
 
 #[test]
 fn every_unit_of_small_boards_equals_the_reference() {
     for n in 4..=11 {
-        let plan = BacktrackPlan::new(n);
-        assert_eq!(plan.units() as usize, n.div_ceil(2) * (n - 1));
-        for unit in 0..plan.units() {
-            let expected = Continue(documented_subtotal(n, unit as usize));
-            for_each_kernel!(kernel, v => {
-                let subtotal = BacktrackWorker::new(v, &plan).subtotal(unit, &mut |_| Continue(()));
-                assert_eq!(subtotal, expected, "{kernel}, n = {n}, unit {unit}");
-            });
-        }
+        let (plan, expected) = (BacktrackPlan::new(n), documented_subtotals(n));
+        for_each_kernel!(kernel, v => {
+            let mut worker = BacktrackWorker::new(v, &plan);
+            let subtotal = |unit| worker.subtotal(unit, &mut |_| Continue(())).continue_value();
+            let subtotals: Option<Vec<u128>> = (0..plan.units()).map(subtotal).collect();
+            assert_eq!(subtotals.as_ref(), Some(&expected), "{kernel}, n = {n}");
+        });
     }
+}
+
+/// Whole counts never show this: no size that a test can count has digits in its unit numbers.
+#[test]
+fn the_digits_reach_each_longer_prefix_once() {
+    let plan = BacktrackPlan::new(25);
+    let fields = |prefix: Prefix| (prefix.empty_rows, prefix.rising, prefix.falling);
+    let first_child = |prefix: Prefix, _| prefix.children().next().unwrap();
+    let start = (0..4).fold(Prefix::empty(25), first_child);
+    let mut expected: Vec<_> = start.children().flat_map(Prefix::children).map(fields).collect();
+    let mut found: Vec<_> = (0..21 * 20).filter_map(|unit| plan.prefix(unit)).map(fields).collect();
+    expected.sort_unstable();
+    found.sort_unstable();
+    assert_eq!(found, expected);
 }
 
 fn random_prefix(

@@ -1,16 +1,19 @@
 //! `queencount count`
 
-use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use queencount::{Count, Method};
+use clap::Args;
+use queencount::{Count, Counter, Error, Method, Shard};
 use serde_json::{Value, json};
 
 use super::failure::Failure;
-use super::machine::Machine;
+use super::machine::{Machine, MethodChoice};
 use super::output::{Output, result};
 use super::progress::Reporter;
 use super::sizes::{self, Sizes};
+use super::stop::{Stop, parse_duration};
+use super::{published, saving};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -23,14 +26,17 @@ pub(super) struct Arguments {
     /// Count for each column of the first row's queen; selects the backtrack method
     #[arg(long)]
     by_column: bool,
+    /// Save the work in this file as it goes; the same command resumes
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Count only share I of K, with I from 0; merge adds up the checkpoints
+    #[arg(long, value_name = "I/K", requires = "checkpoint", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+    /// Stop after this long, such as 90m, with exit status 3
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
+    time_limit: Option<Duration>,
     #[command(flatten)]
     machine: Machine,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum MethodChoice {
-    Split,
-    Backtrack,
 }
 
 impl Arguments {
@@ -47,26 +53,50 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let counter = arguments.machine.counter()?.with_method(arguments.method()?);
+    let stop = Stop::after(arguments.time_limit);
+    let print = |mut count: Count, with_size: bool| -> Result<(), Failure> {
+        count.by_column.take_if(|_| !arguments.by_column);
+        Ok(if output.json { result(as_json(&count)) } else { print_plain(&count, with_size) }?)
+    };
     let count_all = |sizes: Sizes| {
         for n in sizes.values {
-            let mut reporter = (!output.quiet).then(|| Reporter::new(n));
-            let mut count = counter.count_observed(n, |progress| {
-                reporter.iter_mut().for_each(|reporter| reporter.show(progress));
-                ControlFlow::Continue(())
-            })?;
-            reporter.into_iter().for_each(|reporter| reporter.finish(&count));
-            count.by_column.take_if(|_| !arguments.by_column);
-            if output.json {
-                result(as_json(&count))?
-            } else {
-                print_plain(&count, sizes.is_range)?
+            let count = match &arguments.checkpoint {
+                None => Some(count_unsaved(&counter, n, &stop, output)?),
+                Some(path) => {
+                    let shard = arguments.shard.unwrap_or(Shard::WHOLE);
+                    saving::count(&counter, n, (path, shard), &stop, output)?
+                }
+            };
+            let Some(count) = count else { continue };
+            published::check(n, count.total)?;
+            // Whatever reads a shard's output must not have to guess whether it is a total.
+            if arguments.shard.is_none() {
+                print(count, sizes.is_range)?;
             }
         }
         Ok(())
     };
-    match arguments.size.as_str() {
+    let size = arguments.size.as_str();
+    if arguments.checkpoint.is_some() && (size == "-" || size.contains("..")) {
+        return Err(Failure::Input("a checkpoint holds one count: give a single size".into()));
+    }
+    match size {
         "-" => sizes::for_each_in(std::io::stdin().lock(), count_all),
         text => count_all(text.parse().map_err(Failure::Input)?),
+    }
+}
+
+fn count_unsaved(counter: &Counter, n: u32, stop: &Stop, output: Output) -> Result<Count, Failure> {
+    let mut reporter = Reporter::new(n, output)
+        .advising("this count is long: with --checkpoint FILE it can stop and resume");
+    let outcome = counter.count_observed(n, |progress| {
+        reporter.show(progress);
+        stop.check()
+    });
+    reporter.finish(outcome.as_ref().ok());
+    match outcome {
+        Err(Error::Stopped) => Err(stop.failure("nothing is saved without --checkpoint FILE")),
+        outcome => Ok(outcome?),
     }
 }
 

@@ -12,21 +12,21 @@ pub(super) enum Failure {
     Input(String),
     /// The work could not be done.
     Work(String),
+    /// The count was stopped, or is incomplete.
+    Unfinished(String),
     /// Whoever read the output has had enough, which is no fault.
     ClosedPipe,
 }
 
 impl Failure {
     pub(super) fn report(self) -> ExitCode {
-        let (cause, status) = match self {
-            Self::Input(cause) => (cause, 2),
-            Self::Work(cause) => (cause, 1),
+        let (line, status) = match self {
+            Self::Input(cause) => (format!("error: {cause}"), 2),
+            Self::Work(cause) => (format!("error: {cause}"), 1),
+            Self::Unfinished(state) => (state, 3),
             Self::ClosedPipe => return ExitCode::SUCCESS,
         };
-        // A cause may quote the user's text, which must not steer the terminal.
-        let visible =
-            |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-        remark(&format!("error: {}", cause.chars().map(visible).collect::<String>()));
+        remark(&line);
         ExitCode::from(status)
     }
 }
@@ -34,9 +34,11 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::SizeTooLarge(_) | Error::BadThreadCount(_) | Error::KernelUnavailable(_) => {
-                Self::Input(error.to_string())
-            }
+            Error::SizeTooLarge(_)
+            | Error::BadThreadCount(_)
+            | Error::KernelUnavailable(_)
+            | Error::BadCheckpoint { .. }
+            | Error::NoCheckpoint => Self::Input(error.to_string()),
             _ => Self::Work(error.to_string()),
         }
     }

@@ -1,7 +1,7 @@
 //! The options that say what to count with.
 
 use clap::{Args, ValueEnum};
-use queencount::{Counter, Error, Kernel};
+use queencount::{Counter, Error, Kernel, Method};
 
 #[derive(Args)]
 pub(super) struct Machine {
@@ -14,6 +14,21 @@ pub(super) struct Machine {
     /// Where to count
     #[arg(long, value_enum, default_value_t = Device::Cpu)]
     device: Device,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum MethodChoice {
+    Split,
+    Backtrack,
+}
+
+impl From<MethodChoice> for Method {
+    fn from(choice: MethodChoice) -> Self {
+        match choice {
+            MethodChoice::Split => Self::Split,
+            MethodChoice::Backtrack => Self::Backtrack,
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]

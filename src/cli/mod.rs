@@ -1,12 +1,18 @@
 //! The command line: parsing it, and sending it to the file of its command.
 
+mod audit;
 mod count;
+mod estimate;
 mod failure;
 mod info;
 mod machine;
+mod merge;
 mod output;
 mod progress;
+mod published;
+mod saving;
 mod sizes;
+mod stop;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -37,6 +43,12 @@ Examples:
 enum Command {
     /// Count the solutions (the default command)
     Count(count::Arguments),
+    /// Estimate the time and the result of a count, from a few seconds of samples
+    Estimate(estimate::Arguments),
+    /// Add up checkpoints, or say what is missing
+    Merge(merge::Arguments),
+    /// Recompute some or all of a checkpoint's records with another kernel
+    Audit(audit::Arguments),
     /// Show the threads and kernels that a count would use
     Info(machine::Machine),
 }
@@ -56,6 +68,9 @@ fn run(mut arguments: Vec<OsString>) -> Result<(), Failure> {
     };
     match command {
         Command::Count(arguments) => count::run(&arguments, output),
+        Command::Estimate(arguments) => estimate::run(&arguments, output),
+        Command::Merge(arguments) => merge::run(&arguments, output),
+        Command::Audit(arguments) => audit::run(&arguments, output),
         Command::Info(machine) => info::run(&machine, output),
     }
 }

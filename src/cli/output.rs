@@ -15,11 +15,23 @@ pub(super) struct Output {
     pub(super) quiet: bool,
 }
 
+impl Output {
+    /// A remark that `--quiet` leaves out.
+    pub(super) fn aside(self, line: &str) {
+        if !self.quiet {
+            remark(line);
+        }
+    }
+}
+
 pub(super) fn result(line: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")
 }
 
 pub(super) fn remark(line: &str) {
+    // A line may quote the user's text, which must not steer the terminal.
+    let visible = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    let line: String = line.chars().map(visible).chain(["\n".into()]).collect();
     // A count is not given up because its remarks have no reader.
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = io::stderr().write_all(line.as_bytes());
 }

@@ -4,14 +4,16 @@
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use queencount::{Count, Progress};
+use queencount::{Count, Kernel, Method, Progress};
 
-use super::output::remark;
+use super::output::{Output, remark};
 
 const FIRST_BAR: Duration = Duration::from_secs(1);
 const FIRST_LINE: Duration = Duration::from_secs(5);
 /// Lines come at doubling times, up to this far apart, so that a log stays short.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
+/// A count with this much time left is worth saving.
+const LONG: Duration = Duration::from_secs(60);
 const BAR_STEPS: u64 = 1000;
 
 pub(super) struct Reporter {
@@ -19,14 +21,21 @@ pub(super) struct Reporter {
     on_terminal: bool,
     due: Duration,
     has_shown: bool,
+    /// Said once, if the count turns out long.
+    advice: Option<&'static str>,
     bar: Option<ProgressBar>,
 }
 
 impl Reporter {
-    pub(super) fn new(n: u32) -> Self {
+    pub(super) fn new(n: u32, output: Output) -> Self {
         let on_terminal = !ProgressDrawTarget::stderr().is_hidden();
-        let due = if on_terminal { FIRST_BAR } else { FIRST_LINE };
-        Self { n, on_terminal, due, has_shown: false, bar: None }
+        let first = if on_terminal { FIRST_BAR } else { FIRST_LINE };
+        let due = if output.quiet { Duration::MAX } else { first };
+        Self { n, on_terminal, due, has_shown: false, advice: None, bar: None }
+    }
+
+    pub(super) fn advising(self, advice: &'static str) -> Self {
+        Self { advice: Some(advice), ..self }
     }
 
     pub(super) fn show(&mut self, progress: Progress) {
@@ -42,19 +51,27 @@ impl Reporter {
             remark(&format!("n = {}: {}", self.n, describe(progress)));
             self.due = progress.elapsed + progress.elapsed.min(LONGEST_SILENCE);
         }
+        let is_long = progress.remaining().is_some_and(|left| left >= LONG);
+        if let Some(advice) = self.advice.take_if(|_| is_long) {
+            match &self.bar {
+                Some(bar) => bar.suspend(|| remark(advice)),
+                None => remark(advice),
+            }
+        }
     }
 
     /// Clears the bar, and gives the time if the count was long enough to show progress.
-    pub(super) fn finish(self, count: &Count) {
+    pub(super) fn finish(self, count: Option<&Count>) {
         drop(self.bar);
-        if self.has_shown {
-            let Count { n, method, kernel, threads, elapsed, .. } = count;
-            let (seconds, plural) = (elapsed.as_secs_f64(), if *threads == 1 { "" } else { "s" });
-            remark(&format!(
-                "n = {n}: {seconds:.1} s ({method}, {kernel}, {threads} thread{plural})"
-            ));
+        if let Some(count) = count.filter(|_| self.has_shown) {
+            let setup = setup(count.method, count.kernel, count.threads);
+            remark(&format!("n = {}: {:.1} s ({setup})", count.n, count.elapsed.as_secs_f64()));
         }
     }
+}
+
+pub(super) fn setup(method: Method, kernel: Kernel, threads: usize) -> String {
+    format!("{method}, {kernel}, {threads} thread{}", if threads == 1 { "" } else { "s" })
 }
 
 fn new_bar(n: u32) -> ProgressBar {

@@ -38,7 +38,7 @@ impl FromStr for Sizes {
     }
 }
 
-fn parse_size(text: &str) -> Result<u32, String> {
+pub(super) fn parse_size(text: &str) -> Result<u32, String> {
     let text = text.trim();
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let fault = match text.parse() {

@@ -1,20 +1,20 @@
-//! The vector kernel of the colour split: cuts a block into tiles, and multiplies the two colours'
+//! The vector kernel of the colour split: cuts a unit into tiles, and multiplies the two colours'
 //! tables in each. A tile is a few of white's stars by a few of black's.
 
 use std::ops::ControlFlow::{self, Continue};
 
 use super::columns::ColumnSets;
-use super::plan::{Block, SplitPlan};
+use super::plan::{Job, Rows, SplitPlan};
 use super::reference;
 use super::seeds::Seeds;
 use super::sets::{Set, size};
-use super::stars::Star;
+use super::stars::{Star, sets_of};
 use super::tally::{Cells, Colour, Side, Tally, evenly};
 use crate::simd::{COUNTERS, Slices};
-use crate::unit::{AfterPiece, Worker};
+use crate::unit::AfterPiece;
 
-/// Stars in one side share the lists of their first rows. More than this gain nothing, and cost memory.
-const STARS_IN_SIDE: usize = 4;
+/// Stars in one side share the lists of their first rows. More would gain nothing, and cost memory.
+pub(super) const STARS_IN_SIDE: usize = 4;
 
 /// The sets Co that symmetry keeps for one Ce.
 struct Wanted {
@@ -26,12 +26,12 @@ struct Wanted {
 }
 
 impl Wanted {
-    fn new(plan: &SplitPlan, block: &Block, size: usize) -> Self {
+    fn new(plan: &SplitPlan, job: &Job, size: usize) -> Self {
         let mut sets = plan.odd.sets_of_size(size);
-        sets.retain(|&co| block.column_weight(co) > 0);
-        sets.sort_by_key(|&co| block.column_weight(co));
-        let weight = block.column_weight(sets[sets.len() - 1]);
-        let ties = sets.partition_point(|&co| block.column_weight(co) < weight);
+        sets.retain(|&co| job.column_weight(co) > 0);
+        sets.sort_by_key(|&co| job.column_weight(co));
+        let weight = job.column_weight(sets[sets.len() - 1]);
+        let ties = sets.partition_point(|&co| job.column_weight(co) < weight);
         Self { sets, weight: weight.into(), ties }
     }
 
@@ -42,9 +42,42 @@ impl Wanted {
     }
 }
 
-pub(crate) struct SplitWorker<'a, V: Slices> {
+/// What stays the same throughout a job.
+pub(super) struct Colours<'a, V> {
+    wanted: Wanted,
+    black: Colour<'a, V>,
+    white: Colour<'a, V>,
+}
+
+impl<'a, V: Slices> Colours<'a, V> {
+    /// `None` if a colour has no last two queens to count in bulk.
+    pub(super) fn new(plan: &'a SplitPlan, job: &Job) -> Option<Self> {
+        let (even, odd) = (&plan.even, &plan.odd);
+        let black_queens = size(job.stars.black[0].sets[0]);
+        if black_queens.min(odd.count() - black_queens) < 2 {
+            return None;
+        }
+        let wanted = Wanted::new(plan, job, black_queens);
+        let colour = |seed_columns, seed_rows, star_rows, wanted: &[Set]| {
+            let columns = ColumnSets::leading_to(wanted, odd, star_rows);
+            Colour { odd, seeds: Seeds::new(seed_rows, even, seed_columns), star_rows, columns }
+        };
+        let complements: Vec<Set> = wanted.sets.iter().map(|co| odd.all() ^ co).collect();
+        let black = colour(job.ce, even, odd, &wanted.sets);
+        let white = colour(even.all() ^ job.ce, odd, even, &complements);
+        Some(Self { wanted, black, white })
+    }
+
+    /// Finds ahead of time the seeds that `rows` will need.
+    pub(super) fn find_seeds(&self, plan: &SplitPlan, rows: Rows<&[Star]>) {
+        sets_of(rows.white).for_each(|set| drop(self.black.seeds.of(plan.even.all() ^ set)));
+        sets_of(rows.black).for_each(|set| drop(self.white.seeds.of(plan.odd.all() ^ set)));
+    }
+}
+
+/// One thread's buffers.
+pub(super) struct Tiles<V: Slices> {
     v: V,
-    plan: &'a SplitPlan,
     tally: Tally<V>,
     /// The tables of a whole tile, by Re and then Ro.
     black: Vec<Cells>,
@@ -52,43 +85,30 @@ pub(crate) struct SplitWorker<'a, V: Slices> {
     white: Vec<Cells>,
 }
 
-impl<'a, V: Slices> SplitWorker<'a, V> {
-    pub(crate) fn new(v: V, plan: &'a SplitPlan) -> Self {
-        Self { v, plan, tally: Tally::new(v), black: Vec::new(), white: Vec::new() }
+impl<V: Slices> Tiles<V> {
+    pub(super) fn new(v: V) -> Self {
+        Self { v, tally: Tally::new(v), black: Vec::new(), white: Vec::new() }
     }
 
-    pub(super) fn block(
+    /// The sum of the job's terms that have these rows. Each colour has a star at least.
+    pub(super) fn sum(
         &mut self,
-        block: &Block,
+        plan: &SplitPlan,
+        job: &Job,
+        colours: &Colours<V>,
+        rows: Rows<&[Star]>,
         after_piece: AfterPiece,
     ) -> ControlFlow<(), u128> {
-        let (v, plan, ce) = (self.v, self.plan, block.ce);
-        let (even, odd) = (&plan.even, &plan.odd);
-        let [black_queens, white_queens] = [&block.black, &block.white]
-            .map(|stars| stars.first().map_or(0, |star| size(star.sets[0])));
-        if black_queens.min(white_queens) < 2 {
-            // No last two queens to count in bulk: a lopsided board up to n = 13, or an empty run.
-            let subtotal = reference::block(plan, block);
-            return after_piece(1.0).map_continue(|()| subtotal);
-        }
-        let wanted = Wanted::new(plan, block, black_queens);
-        let colour = |seed_columns, seed_rows, star_rows, wanted: &[Set]| {
-            let columns = ColumnSets::leading_to(wanted, odd, star_rows);
-            Colour { odd, seeds: Seeds::new(seed_rows, even, seed_columns), star_rows, columns }
-        };
-        let complements: Vec<Set> = wanted.sets.iter().map(|co| odd.all() ^ co).collect();
-        let black = colour(ce, even, odd, &wanted.sets);
-        let white = colour(even.all() ^ ce, odd, even, &complements);
-
-        let (blacks, whites) = (sides(v, &black, &block.black), sides(v, &white, &block.white));
-        let sets = |sides: &[Side<V>]| sides.iter().map(|side| side.sets.len()).sum::<usize>();
+        let blacks = sides(self.v, &colours.black, rows.black);
+        let whites = sides(self.v, &colours.white, rows.white);
         // Each triple (Ce, Re, Ro) has a table of each colour.
-        let share_of_table = 0.5 / (sets(&blacks) * sets(&whites)) as f64;
-        let mut after_tables = |tables: f64| after_piece(tables * share_of_table);
+        let tables = 2 * sets_of(rows.black).count() * sets_of(rows.white).count();
+        let mut after_tables = |done: f64| after_piece(done / tables as f64);
         let mut total = 0;
         for white in &whites {
             for black in &blacks {
-                total += self.tile(block, &wanted, [black, white], &mut after_tables)?;
+                let tile = Rows { black, white };
+                total += self.tile(plan, job, &colours.wanted, tile, &mut after_tables)?;
             }
         }
         Continue(total)
@@ -96,12 +116,12 @@ impl<'a, V: Slices> SplitWorker<'a, V> {
 
     fn tile(
         &mut self,
-        block: &Block,
+        plan: &SplitPlan,
+        job: &Job,
         wanted: &Wanted,
-        [black, white]: [&Side<V>; 2],
+        Rows { black, white }: Rows<&Side<V>>,
         after_tables: &mut impl FnMut(f64) -> ControlFlow<()>,
     ) -> ControlFlow<(), u128> {
-        let plan = self.plan;
         let len = wanted.sets.len().div_ceil(COUNTERS);
         let all_re = white.sets.iter().map(|set| plan.even.all() ^ set);
         let blacks = first(&mut self.black, white.sets.len() * black.sets.len() * len);
@@ -117,18 +137,12 @@ impl<'a, V: Slices> SplitWorker<'a, V> {
             let blacks = blacks.chunks_exact(len).skip(place).step_by(black.sets.len());
             for ((re, black), white) in all_re.clone().zip(blacks).zip(whites.chunks_exact(len)) {
                 total += match wanted.sum(self.v, black, white) {
-                    Some(sum) => u128::from(sum) * u128::from(block.row_weight(re, ro)),
-                    None => reference::subtotal(plan, block, re, ro),
+                    Some(sum) => u128::from(sum) * u128::from(job.row_weight(re, ro)),
+                    None => reference::subtotal(plan, job, re, ro),
                 };
             }
         }
         Continue(total)
-    }
-}
-
-impl<V: Slices> Worker for SplitWorker<'_, V> {
-    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
-        self.block(&self.plan.block(unit), after_piece)
     }
 }
 

@@ -15,6 +15,7 @@ mod symmetry;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod worker;
 
-pub(crate) use kernel::SplitWorker;
 pub(crate) use plan::SplitPlan;
+use worker::SplitWorker;

@@ -6,22 +6,60 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::SplitWorker;
 use super::sets::{Lines, Set};
 use super::stars::{Star, choose_paths};
 use super::symmetry::{Class, Ranking};
-use crate::unit::Plan;
+use crate::kernel::{Instructions, with_vectors};
+use crate::unit::{Plan, Worker};
 
-/// The terms of the sum that have this Ce, one of these Re and one of these Ro.
-pub(super) struct Block<'a> {
+/// How the row sets that go with one Ce are cut into units.
+struct Grid {
+    class: usize,
+    rank: usize,
+    units: Range<u64>,
+    /// How many Re, and how many Ro, symmetry leaves.
+    sets: [usize; 2],
+    /// Into how many runs they are cut.
+    runs: [usize; 2],
+}
+
+impl Grid {
+    /// The unit's places among the Re, and among the Ro.
+    fn places(&self, unit: u64) -> [Range<usize>; 2] {
+        let within = (unit - self.units.start) as usize;
+        let run = [within / self.runs[1], within % self.runs[1]];
+        let start = |side: usize, run: usize| self.sets[side] * run / self.runs[side];
+        [0, 1].map(|side| start(side, run[side])..start(side, run[side] + 1))
+    }
+}
+
+/// The terms of the sum that have one Ce.
+pub(super) struct Job<'a> {
     pub(super) ce: Set,
-    /// White's rows on odd columns: the complements of the Re.
-    pub(super) white: Vec<Star>,
-    /// Black's rows on odd columns: the Ro.
-    pub(super) black: Vec<Star>,
+    /// All of them, in the order of their paths.
+    pub(super) stars: Rows<Vec<Star>>,
+    grid: &'a Grid,
     ranking: &'a Ranking,
 }
 
-impl Block<'_> {
+/// Each colour's rows on the odd columns: for black the Ro, for white the complements of the Re.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rows<T> {
+    pub(super) black: T,
+    pub(super) white: T,
+}
+
+impl Job<'_> {
+    pub(super) fn units(&self) -> Range<u64> {
+        self.grid.units.clone()
+    }
+
+    pub(super) fn runs(&self, unit: u64) -> Rows<&[Star]> {
+        let [re, ro] = self.grid.places(unit);
+        Rows { black: run(&self.stars.black, ro), white: run(&self.stars.white, re) }
+    }
+
     /// A term counts `row_weight * column_weight` times.
     pub(super) fn row_weight(&self, re: Set, ro: Set) -> u32 {
         self.ranking.row_weight(self.ce, re, ro)
@@ -33,102 +71,99 @@ impl Block<'_> {
     }
 }
 
-/// The units of one Ce.
-struct Job {
-    class: usize,
-    rank: usize,
-    first_unit: u64,
-    /// How many Re, and how many Ro, symmetry leaves.
-    sets: [usize; 2],
-    /// Into how many runs they are cut.
-    runs: [usize; 2],
+/// The stars whose first sets have these places.
+fn run(stars: &[Star], places: Range<usize>) -> &[Star] {
+    let first_places = || {
+        stars.iter().scan(0, |next, star| Some(std::mem::replace(next, *next + star.sets.len())))
+    };
+    let before = |place: usize| first_places().take_while(|&first| first < place).count();
+    &stars[before(places.start)..before(places.end)]
 }
 
 pub(crate) struct SplitPlan {
+    n: usize,
     pub(super) even: Lines,
     pub(super) odd: Lines,
     /// A class is ranked when a unit first needs it.
     classes: Vec<(Class, OnceLock<Ranking>)>,
-    jobs: Vec<Job>,
-    units: u64,
+    grids: Vec<Grid>,
 }
 
 impl SplitPlan {
     pub(crate) fn new(n: usize) -> Self {
         let (even, odd) = (Lines::new(n, 0), Lines::new(n, 1));
-        let mut plan = Self { even, odd, classes: Vec::new(), jobs: Vec::new(), units: 0 };
+        let mut plan = Self { n, even, odd, classes: Vec::new(), grids: Vec::new() };
         for class in Class::all(n, even, odd) {
             for (rank, sets) in class.row_sets().into_iter().enumerate() {
                 let runs = sets.map(|sets| sets.div_ceil(longest_run(n, &class)));
-                let (class, first_unit) = (plan.classes.len(), plan.units);
-                plan.jobs.push(Job { class, rank, first_unit, sets, runs });
-                plan.units += (runs[0] * runs[1]) as u64;
+                let units = plan.units()..plan.units() + (runs[0] * runs[1]) as u64;
+                plan.grids.push(Grid { class: plan.classes.len(), rank, units, sets, runs });
             }
             plan.classes.push((class, OnceLock::new()));
         }
         plan
     }
 
-    /// The job of a unit, and the unit's places among the job's Re and Ro.
-    fn locate(&self, unit: u64) -> (&Job, [Range<usize>; 2]) {
-        let job = &self.jobs[self.jobs.partition_point(|job| job.first_unit <= unit) - 1];
-        let runs = job.runs;
-        let within = (unit - job.first_unit) as usize;
-        let run = [within / runs[1], within % runs[1]];
-        let start = |side: usize, run: usize| job.sets[side] * run / runs[side];
-        (job, [0, 1].map(|side| start(side, run[side])..start(side, run[side] + 1)))
+    fn grid(&self, unit: u64) -> &Grid {
+        &self.grids[self.grids.partition_point(|grid| grid.units.end <= unit)]
     }
 
-    pub(super) fn block(&self, unit: u64) -> Block<'_> {
-        let (job, [re, ro]) = self.locate(unit);
-        let (class, ranking) = &self.classes[job.class];
+    pub(super) fn job(&self, unit: u64) -> Job<'_> {
+        let grid = self.grid(unit);
+        let (class, ranking) = &self.classes[grid.class];
         let ranking = ranking.get_or_init(|| class.ranking());
-        let ce = ranking.set(job.rank);
-        let [white, black] = ranking.stars(ce, job.sets);
-        Block { ce, white: run_of(white, re), black: run_of(black, ro), ranking }
+        let ce = ranking.set(grid.rank);
+        let [mut white, mut black] = ranking.stars(ce, grid.sets);
+        choose_paths(&mut white);
+        choose_paths(&mut black);
+        Job { ce, stars: Rows { black, white }, grid, ranking }
     }
 }
 
-/// The most row sets in a run, give or take a star. It keeps a unit under about a minute.
+/// The most row sets in a run, give or take a star.
 fn longest_run(n: usize, class: &Class) -> usize {
     let sets = match n {
-        ..=24 => 1024,
-        25 => 512,
-        26 | 27 => 320,
-        28 => 192,
+        // Enough units for hundreds of threads, and from n = 22 on for even shards.
+        ..=21 => 64,
+        22 => 32,
+        23 => 48,
+        24 => 96,
+        25..=28 => 192,
+        // Few enough sets to keep a unit under about a minute.
         29 => 128,
         30 => 80,
         31 => 56,
         _ => 32,
     };
     // A colour with many queens has many seeds.
-    if 3 * class.larger_colour() > 2 * n { sets / 2 } else { sets }
-}
-
-/// The stars whose first sets have these places, once all are in the order of their paths.
-fn run_of(mut stars: Vec<Star>, places: Range<usize>) -> Vec<Star> {
-    choose_paths(&mut stars);
-    let mut next_place = 0;
-    stars.retain(|star| {
-        let begins_within = places.contains(&next_place);
-        next_place += star.sets.len();
-        begins_within
-    });
-    stars
+    if n > 24 && 3 * class.larger_colour() > 2 * n { sets / 2 } else { sets }
 }
 
 // Work is counted in triples (Ce, Re, Ro).
 impl Plan for SplitPlan {
     fn units(&self) -> u64 {
-        self.units
+        self.grids.last().map_or(0, |grid| grid.units.end)
     }
 
     fn work(&self, unit: u64) -> f64 {
-        let (_, [re, ro]) = self.locate(unit);
+        let [re, ro] = self.grid(unit).places(unit);
         (re.len() * ro.len()) as f64
     }
 
     fn total_work(&self) -> f64 {
-        self.jobs.iter().map(|job| (job.sets[0] * job.sets[1]) as f64).sum()
+        self.grids.iter().map(|grid| (grid.sets[0] * grid.sets[1]) as f64).sum()
+    }
+
+    fn worker(&self, instructions: Instructions) -> Box<dyn Worker + '_> {
+        with_vectors!(v = instructions => Box::new(SplitWorker::new(v, self)))
+    }
+
+    // Keeps a checkpoint under a million records up to n = 29, and a block at minutes above that.
+    fn units_per_block(&self) -> u64 {
+        match self.n {
+            ..=28 => 1,
+            29 => 4,
+            _ => 16,
+        }
     }
 }

@@ -3,30 +3,31 @@
 //!
 //! Q(n) = sum over (R, C) of Black(R, C) * White(not R, not C)
 
-use super::plan::{Block, SplitPlan};
+use super::plan::{Job, Rows, SplitPlan};
 use super::sets::{Set, members};
+use super::stars::{Star, sets_of};
 
-pub(super) fn block(plan: &SplitPlan, block: &Block) -> u128 {
+pub(super) fn sum(plan: &SplitPlan, job: &Job, rows: Rows<&[Star]>) -> u128 {
     let mut total = 0;
-    for not_re in block.white.iter().flat_map(|star| &star.sets) {
-        for &ro in block.black.iter().flat_map(|star| &star.sets) {
-            total += subtotal(plan, block, plan.even.all() ^ not_re, ro);
+    for not_re in sets_of(rows.white) {
+        for ro in sets_of(rows.black) {
+            total += subtotal(plan, job, plan.even.all() ^ not_re, ro);
         }
     }
     total
 }
 
 /// The weighted sum, over every Co, of black's placements times white's.
-pub(super) fn subtotal(plan: &SplitPlan, block: &Block, re: Set, ro: Set) -> u128 {
-    let (even, odd, ce) = (&plan.even, &plan.odd, block.ce);
+pub(super) fn subtotal(plan: &SplitPlan, job: &Job, re: Set, ro: Set) -> u128 {
+    let (even, odd, ce) = (&plan.even, &plan.odd, job.ce);
     let black = placements(plan, even.lines(re), ce, odd.lines(ro));
     let white =
         placements(plan, odd.lines(odd.all() ^ ro), even.all() ^ ce, even.lines(even.all() ^ re));
     let term = |co: Set| {
         let ways = u128::from(black[co as usize]) * u128::from(white[(odd.all() ^ co) as usize]);
-        ways * u128::from(block.column_weight(co))
+        ways * u128::from(job.column_weight(co))
     };
-    (0..=odd.all()).map(term).sum::<u128>() * u128::from(block.row_weight(re, ro))
+    (0..=odd.all()).map(term).sum::<u128>() * u128::from(job.row_weight(re, ro))
 }
 
 /// For each set of odd columns: in how many ways `rows_on_even` fill `even_columns` while

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use super::sets::{Lines, MAX_LINES, Set, members};
 
 /// Longer lists are found anew each time, which is little beside extending them.
-const LONGEST_KEPT: usize = 1024;
+const LONGEST_KEPT: usize = 512;
 
 /// The masks of the diagonals attacked.
 pub(super) type Seed = [u32; 2];

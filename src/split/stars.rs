@@ -77,6 +77,10 @@ impl Waiting {
     }
 }
 
+pub(super) fn sets_of(stars: &[Star]) -> impl Iterator<Item = Set> {
+    stars.iter().flat_map(|star| &star.sets).copied()
+}
+
 /// The stars that hold the first `sets` sets of `stars`, and no others.
 pub(super) fn first_sets(stars: &[Star], mut sets: usize) -> Vec<Star> {
     let cut = |star: &Star| {

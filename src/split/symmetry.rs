@@ -7,7 +7,7 @@
 use std::convert::identity;
 
 use super::sets::{Lines, Set};
-use super::stars::{Star, cut_into_stars, first_sets};
+use super::stars::{Star, cut_into_stars, first_sets, sets_of};
 
 /// The terms in which black has a given number of queens on even columns.
 #[derive(Clone, Copy)]
@@ -73,13 +73,10 @@ impl Class {
     pub(super) fn ranking(self) -> Ranking {
         let (even, odd) = (&self.even, &self.odd);
         let black_stars = || cut_into_stars(&odd.sets_of_size(self.on_odd()), odd.all(), identity);
-        let sets_of = |stars: &[Star], flip: Set| -> Vec<Set> {
-            stars.iter().flat_map(|star| &star.sets).map(|set| set ^ flip).collect()
-        };
         let (white, black, by_rank) = match self.twins() {
             Twins::None => {
                 let black = black_stars();
-                let by_rank = sets_of(&black, 0);
+                let by_rank = sets_of(&black).collect();
                 (None, Some(black), by_rank)
             }
             // A star's complements make a poor star, so no ranking fills both.
@@ -91,7 +88,7 @@ impl Class {
             Twins::Mirrors => {
                 let family = even.sets_of_size(even.count() - self.on_even);
                 let white = cut_into_stars(&family, even.all(), |set| even.mirror(set));
-                let by_rank = sets_of(&white, even.all());
+                let by_rank = sets_of(&white).map(|set| even.all() ^ set).collect();
                 (Some(white), Some(black_stars()), by_rank)
             }
         };

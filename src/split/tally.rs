@@ -9,14 +9,14 @@ use super::lists::Lists;
 use super::pairs::LastRows;
 use super::seeds::{Seed, Seeds};
 use super::sets::{Lines, MAX_LINES, Set};
-use super::stars::Star;
+use super::stars::{Star, sets_of};
 use crate::simd::{COUNTERS, Slices};
 use crate::unit::AfterPiece;
 
 /// Neighbouring cells of one row set's table.
 pub(super) type Cells = [u16; COUNTERS];
 
-/// What stays the same for one colour throughout a block.
+/// What stays the same for one colour throughout a job.
 pub(super) struct Colour<'a, V> {
     pub(super) odd: &'a Lines,
     pub(super) seeds: Seeds<'a>,
@@ -41,7 +41,7 @@ impl<'a, V: Slices> Side<'a, V> {
                 .iter()
                 .map(|star| (star, LastRows::new(v, star, colour.star_rows)))
                 .collect(),
-            sets: stars.iter().flat_map(|star| &star.sets).copied().collect(),
+            sets: sets_of(stars).collect(),
         }
     }
 }
@@ -129,7 +129,7 @@ impl<V: Slices> Tally<V> {
     }
 }
 
-/// Tallies add up, so seeds go through in batches. That bounds the lists, to about 40 MB.
+/// Tallies add up, so seeds go through in batches. That bounds the lists, to under 100 MB.
 fn seeds_per_batch(odd: &Lines) -> usize {
     match odd.count() {
         ..=14 => 1024,

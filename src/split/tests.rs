@@ -1,27 +1,13 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::kernel::dot;
-use super::plan::Block;
+use super::kernel::{Colours, Tiles, dot};
+use super::plan::Rows;
 use super::sets::{Set, members, size};
-use super::stars::{STAR_SETS, Star, choose_paths, cut_into_stars};
+use super::stars::{STAR_SETS, Star, choose_paths, cut_into_stars, sets_of};
 use super::{SplitPlan, SplitWorker, reference};
 use crate::kernel::for_each_kernel;
 use crate::unit::{Plan, Worker};
-
-/// Returns the subtotal, on which the reference and every kernel agree.
-fn agreed_subtotal(plan: &SplitPlan, block: &Block) -> u128 {
-    let expected = reference::block(plan, block);
-    for_each_kernel!(kernel, v => {
-        let subtotal = SplitWorker::new(v, plan).block(block, &mut |_| Continue(()));
-        assert_eq!(subtotal, Continue(expected), "{kernel}, Ce = {:b}, {:?}, {:?}", block.ce, block.white, block.black);
-    });
-    expected
-}
-
-fn sets_of(stars: &[Star]) -> Vec<Set> {
-    stars.iter().flat_map(|star| star.sets.clone()).collect()
-}
 
 #[test]
 fn every_unit_of_small_boards_equals_the_reference() {
@@ -30,19 +16,31 @@ fn every_unit_of_small_boards_equals_the_reference() {
         [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365_596, 2_279_184];
     for (n, published) in published.into_iter().enumerate() {
         let plan = SplitPlan::new(n);
-        let subtotals = (0..plan.units()).map(|unit| agreed_subtotal(&plan, &plan.block(unit)));
-        assert_eq!(subtotals.sum::<u128>(), published, "n = {n}");
+        let by_reference = |unit| {
+            let job = plan.job(unit);
+            reference::sum(&plan, &job, job.runs(unit))
+        };
+        let expected: Vec<u128> = (0..plan.units()).map(by_reference).collect();
+        assert_eq!(expected.iter().sum::<u128>(), published, "n = {n}");
+        for_each_kernel!(kernel, v => {
+            let mut worker = SplitWorker::new(v, &plan);
+            for (unit, &expected) in (0..).zip(&expected) {
+                let subtotal = worker.subtotal(unit, &mut |_| Continue(()));
+                assert_eq!(subtotal, Continue(expected), "{kernel}, n = {n}, unit {unit}");
+            }
+        });
     }
 }
 
-/// Cuts `stars` down to `count` neighbours, which share lists, of `sets` random sets each.
-fn thin_out(stars: &mut Vec<Star>, count: usize, sets: usize, random: &mut fastrand::Rng) {
-    stars.drain(..random.usize(..=stars.len().saturating_sub(count)));
-    stars.truncate(count);
-    for star in stars {
+/// Two neighbours from `stars`, which may share lists, with `sets` random sets each.
+fn thin_out(stars: &[Star], sets: usize, random: &mut fastrand::Rng) -> Vec<Star> {
+    let first = random.usize(..=stars.len().saturating_sub(2));
+    let mut stars: Vec<Star> = stars[first..].iter().take(2).cloned().collect();
+    for star in &mut stars {
         random.shuffle(&mut star.sets);
         star.sets.truncate(sets);
     }
+    stars
 }
 
 #[test]
@@ -57,10 +55,17 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
             _ => (1, 1),
         };
         let mut draws = (0..20).map(|_| {
-            let mut block = plan.block(random.u64(..plan.units()));
-            thin_out(&mut block.black, 2, sets, &mut random);
-            thin_out(&mut block.white, 2, sets, &mut random);
-            agreed_subtotal(&plan, &block)
+            let job = plan.job(random.u64(..plan.units()));
+            let [black, white] =
+                [&job.stars.black, &job.stars.white].map(|stars| thin_out(stars, sets, &mut random));
+            let rows = Rows { black: &black[..], white: &white[..] };
+            let expected = reference::sum(&plan, &job, rows);
+            for_each_kernel!(kernel, v => {
+                let colours = Colours::new(&plan, &job).unwrap();
+                let sum = Tiles::new(v).sum(&plan, &job, &colours, rows, &mut |_| Continue(()));
+                assert_eq!(sum, Continue(expected), "{kernel}, n = {n}, Ce = {:b}, {rows:?}", job.ce);
+            });
+            expected
         });
         assert!(
             draws.by_ref().filter(|&subtotal| subtotal > 0).nth(samples - 1).is_some(),
@@ -115,55 +120,65 @@ fn stars_hold_each_set_once() {
             assert!((1..=STAR_SETS).contains(&star.sets.len()));
             assert!(star.sets.iter().all(|set| set & star.shared == star.shared));
         }
-        let mut held = sets_of(&stars);
+        let mut held: Vec<Set> = sets_of(&stars).collect();
         held.sort_unstable();
         family.sort_unstable();
         assert_eq!(held, family);
     }
 }
 
-/// Whole counts never show this: no size that a test can count has more than one unit per Ce.
+/// Whole counts show this only up to the sizes that can be counted.
 #[test]
 fn the_units_of_one_ce_hold_each_kept_pair_of_row_sets_once() {
-    for (n, start) in [(25, 1500), (26, 600), (28, 200), (31, 1300), (32, 200)] {
+    for n in 22..=32 {
         let plan = SplitPlan::new(n);
-        let blocks = (start..).map(|unit| (plan.block(unit), plan.work(unit)));
-        let partly_passed = plan.block(start).ce;
-        let mut blocks = blocks.skip_while(|(block, _)| block.ce == partly_passed).peekable();
-        let ce = blocks.peek().unwrap().0.ce;
-        let (mut pairs, mut units, mut expected) = (HashSet::new(), 0, 0.0);
-        for (block, work) in blocks.take_while(|(block, _)| block.ce == ce) {
-            for white in sets_of(&block.white) {
-                assert!(sets_of(&block.black).into_iter().all(|ro| pairs.insert((white, ro))));
-            }
-            units += 1;
-            expected += work;
+        let job = plan.job(plan.units() / if n < 28 { 3 } else { 3000 });
+        let (mut pairs, mut expected) = (HashSet::new(), 0.0);
+        for unit in job.units() {
+            let Rows { black, white } = job.runs(unit);
+            assert!(sets_of(white).all(|set| sets_of(black).all(|ro| pairs.insert((set, ro)))));
+            expected += plan.work(unit);
         }
-        assert!(units > 1, "n = {n}: the sample has a single unit");
-        assert_eq!(pairs.len() as f64, expected, "n = {n}, Ce = {ce:b}");
+        assert!(job.units().count() > 1, "n = {n}: the sample has a single unit");
+        assert_eq!(pairs.len() as f64, expected, "n = {n}, Ce = {:b}", job.ce);
     }
 }
 
-/// Subtotals that users have stored rest on these. They change only with a new checkpoint format.
+#[test]
+fn guesses_from_thinned_tiles_are_right_on_average() {
+    let plan = SplitPlan::new(25);
+    let has_few_sets = |&unit: &u64| (300.0..900.0).contains(&plan.work(unit));
+    let unit = (plan.units() / 2..).find(has_few_sets).unwrap();
+    let mut worker = plan.worker(crate::Kernel::available()[0].instructions().unwrap());
+    let subtotal = worker.subtotal(unit, &mut |_| Continue(())).continue_value().unwrap() as f64;
+    let mut random = fastrand::Rng::with_seed(6);
+    let mean = (0..300).map(|_| worker.guess(unit, &mut random).subtotal).sum::<f64>() / 300.0;
+    assert!((mean / subtotal - 1.0).abs() < 0.1, "{mean} for {subtotal}");
+}
+
+/// Subtotals that users have stored rest on these. They change only with a new plan version.
 #[test]
 fn the_units_keep_their_meaning() {
     let fingerprint = |n: usize| {
         let plan = SplitPlan::new(n);
-        let block = plan.block(plan.units() / 3);
-        let [white, black] =
-            [&block.white, &block.black].map(|stars| sets_of(stars).iter().sum::<u32>());
-        (n, plan.units(), block.ce, white, black)
+        let job = plan.job(plan.units() / 3);
+        let Rows { black, white } = job.runs(plan.units() / 3);
+        (n, plan.units(), job.ce, sets_of(white).sum::<u32>(), sets_of(black).sum::<u32>())
     };
     let expected = [
-        (20, 456, 828, 3829, 23792),
-        (25, 8834, 3397, 2259721, 953336),
-        (26, 38890, 3014, 1023993, 840860),
-        (27, 105989, 3374, 4208059, 1110177),
+        (20, 2400, 466, 34288, 34288),
+        (21, 6706, 348, 39258, 17375),
+        (22, 51100, 498, 14873, 56424),
+        (23, 66838, 1626, 138501, 30906),
+        (24, 44760, 1929, 185745, 224491),
+        (25, 44360, 3397, 604483, 135552),
+        (26, 95353, 3013, 628346, 1448012),
+        (27, 238280, 5421, 1727241, 478562),
         (28, 596467, 14430, 66842, 1784437),
         (29, 3754596, 22090, 3404597, 468734),
         (30, 22850257, 10611, 2172980, 2569105),
         (31, 139601356, 31122, 2761686, 409586),
         (32, 1122914659, 34802, 473750, 1352494),
     ];
-    assert_eq!([20, 25, 26, 27, 28, 29, 30, 31, 32].map(fingerprint), expected);
+    assert_eq!((20..=32).map(fingerprint).collect::<Vec<_>>(), expected);
 }
