@@ -12,7 +12,7 @@ use crate::unit::Guess;
 /// Up to this size, counting is quicker than sampling.
 const LARGEST_COUNTED: u32 = 14;
 /// Fewer say nothing of the error, so sampling goes on until this many have found solutions.
-const FEWEST_SAMPLES: u64 = 16;
+const FEWEST_SAMPLES: u64 = 8;
 
 /// What a count would give, and take. Each error is one standard error of the sampling.
 #[derive(Clone, Copy, Debug)]
