@@ -3,18 +3,16 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
+use super::cell::{Cell, Cells, dot};
 use super::columns::ColumnSets;
 use super::plan::{Job, Rows, SplitPlan};
 use super::reference;
 use super::seeds::Seeds;
 use super::sets::{Set, size};
 use super::stars::{Star, sets_of};
-use super::tally::{Cells, Colour, Side, Tally, evenly};
+use super::tally::{Colour, Side, Tally, evenly};
 use crate::simd::{COUNTERS, Slices};
 use crate::unit::AfterPiece;
-
-/// Stars in one side share the lists of their first rows. More would gain nothing, and cost memory.
-pub(super) const STARS_IN_SIDE: usize = 4;
 
 /// The sets Co that symmetry keeps for one Ce.
 struct Wanted {
@@ -36,8 +34,8 @@ impl Wanted {
     }
 
     /// The weighted sum of black's table times white's; `None` if a cell has saturated.
-    fn sum<V: Slices>(&self, v: V, black: &[Cells], white: &[Cells]) -> Option<u64> {
-        let tied = (0..self.ties).map(|i| u64::from(black[0][i]) * u64::from(white[0][i]));
+    fn sum<V: Slices, C: Cell>(&self, v: V, black: &[Cells<C>], white: &[Cells<C>]) -> Option<u64> {
+        let tied = (0..self.ties).map(|i| black[0][i].times(white[0][i]));
         Some(self.weight * dot(v, black, white)? - tied.sum::<u64>())
     }
 }
@@ -76,16 +74,16 @@ impl<'a, V: Slices> Colours<'a, V> {
 }
 
 /// One thread's buffers.
-pub(super) struct Tiles<V: Slices> {
+pub(super) struct Tiles<V: Slices, C> {
     v: V,
     tally: Tally<V>,
     /// The tables of a whole tile, by Re and then Ro.
-    black: Vec<Cells>,
+    black: Vec<Cells<C>>,
     /// The tables of one Ro, by Re.
-    white: Vec<Cells>,
+    white: Vec<Cells<C>>,
 }
 
-impl<V: Slices> Tiles<V> {
+impl<V: Slices, C: Cell> Tiles<V, C> {
     pub(super) fn new(v: V) -> Self {
         Self { v, tally: Tally::new(v), black: Vec::new(), white: Vec::new() }
     }
@@ -99,8 +97,8 @@ impl<V: Slices> Tiles<V> {
         rows: Rows<&[Star]>,
         after_piece: AfterPiece,
     ) -> ControlFlow<(), u128> {
-        let blacks = sides(self.v, &colours.black, rows.black);
-        let whites = sides(self.v, &colours.white, rows.white);
+        let blacks = sides(self.v, &colours.black, rows.black, C::STARS_IN_SIDE);
+        let whites = sides(self.v, &colours.white, rows.white, C::STARS_IN_SIDE);
         // Each triple (Ce, Re, Ro) has a table of each colour.
         let tables = 2 * sets_of(rows.black).count() * sets_of(rows.white).count();
         let mut after_tables = |done: f64| after_piece(done / tables as f64);
@@ -146,31 +144,21 @@ impl<V: Slices> Tiles<V> {
     }
 }
 
-fn sides<'a, V: Slices>(v: V, colour: &'a Colour<V>, stars: &'a [Star]) -> Vec<Side<'a, V>> {
-    evenly(stars, STARS_IN_SIDE).map(|stars| Side::new(v, colour, stars)).collect()
+fn sides<'a, V: Slices>(
+    v: V,
+    colour: &'a Colour<V>,
+    stars: &'a [Star],
+    most: usize,
+) -> Vec<Side<'a, V>> {
+    evenly(stars, most).map(|stars| Side::new(v, colour, stars)).collect()
 }
 
 /// The first `len` of `buffer`, which grows if it must.
-fn first(buffer: &mut Vec<Cells>, len: usize) -> &mut [Cells] {
+fn first<C: Cell>(buffer: &mut Vec<Cells<C>>, len: usize) -> &mut [Cells<C>] {
     if buffer.len() < len {
         // The old contents are of no use, and go first so that both are never held at once.
         *buffer = Vec::new();
-        *buffer = vec![[0; COUNTERS]; len];
+        *buffer = vec![[C::default(); COUNTERS]; len];
     }
     &mut buffer[..len]
-}
-
-/// The dot product; `None` if a cell has saturated. Fewer than 2^14 products below 2^32 cannot wrap.
-pub(super) fn dot<V: Slices>(v: V, black: &[Cells], white: &[Cells]) -> Option<u64> {
-    v.enabled(
-        #[inline(always)]
-        || {
-            let (mut sum, mut greatest) = (0, 0);
-            for (&a, &b) in black.as_flattened().iter().zip(white.as_flattened()) {
-                sum += u64::from(u32::from(a) * u32::from(b));
-                greatest = greatest.max(a.max(b));
-            }
-            (greatest < u16::MAX).then_some(sum)
-        },
-    )
 }

@@ -2,6 +2,7 @@
 //! the counts multiplied. docs/methods.md explains it, with a map of these files.
 
 mod agenda;
+mod cell;
 mod columns;
 mod kernel;
 mod lists;

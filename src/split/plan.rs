@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::SplitWorker;
+use super::cell::WIDE_FROM;
 use super::sets::{Lines, Set};
 use super::stars::{Star, choose_paths};
 use super::symmetry::{Class, Ranking};
@@ -155,7 +156,10 @@ impl Plan for SplitPlan {
     }
 
     fn worker(&self, instructions: Instructions) -> Box<dyn Worker + '_> {
-        with_vectors!(v = instructions => Box::new(SplitWorker::new(v, self)))
+        with_vectors!(v = instructions => match self.n {
+            ..WIDE_FROM => Box::new(SplitWorker::<_, u16>::new(v, self)),
+            _ => Box::new(SplitWorker::<_, u32>::new(v, self)),
+        })
     }
 
     // Keeps a checkpoint under a million records up to n = 29, and a block at minutes above that.

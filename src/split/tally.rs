@@ -4,6 +4,7 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::agenda::Agenda;
+use super::cell::{Cell, Cells};
 use super::columns::ColumnSets;
 use super::lists::Lists;
 use super::pairs::LastRows;
@@ -12,9 +13,6 @@ use super::sets::{Lines, MAX_LINES, Set};
 use super::stars::{Star, sets_of};
 use crate::simd::{COUNTERS, Slices};
 use crate::unit::AfterPiece;
-
-/// Neighbouring cells of one row set's table.
-pub(super) type Cells = [u16; COUNTERS];
 
 /// What stays the same for one colour throughout a job.
 pub(super) struct Colour<'a, V> {
@@ -62,24 +60,24 @@ impl<V: Slices> Tally<V> {
     }
 
     /// Fills `out` with a table for each set of `side`, for the placements that have `rows` on
-    /// the even columns. A cell that is `u16::MAX` may stand for more. A piece is a batch of seeds.
-    pub(super) fn count(
+    /// the even columns. A piece is a batch of seeds.
+    pub(super) fn count<C: Cell>(
         &mut self,
         side: &Side<V>,
         rows: Set,
-        out: &mut [Cells],
+        out: &mut [Cells<C>],
         after_piece: AfterPiece,
     ) -> ControlFlow<()> {
         let seeds = side.colour.seeds.of(rows);
         if seeds.is_empty() {
-            out.fill([0; COUNTERS]);
+            out.fill([C::default(); COUNTERS]);
             return after_piece(1.0);
         }
         self.table.resize(side.colour.columns.cells, self.v.zero_totals());
         for (i, batch) in evenly(&seeds, seeds_per_batch(side.colour.odd)).enumerate() {
             match i {
-                0 => self.extend::<false>(side, batch, out),
-                _ => self.extend::<true>(side, batch, out),
+                0 => self.extend::<C, false>(side, batch, out),
+                _ => self.extend::<C, true>(side, batch, out),
             }
             after_piece(batch.len() as f64 / seeds.len() as f64)?;
         }
@@ -87,7 +85,12 @@ impl<V: Slices> Tally<V> {
     }
 
     /// Writes, or adds, to `out` the ways to extend `seeds` over the odd columns.
-    fn extend<const ADD: bool>(&mut self, side: &Side<V>, seeds: &[Seed], mut out: &mut [Cells]) {
+    fn extend<C: Cell, const ADD: bool>(
+        &mut self,
+        side: &Side<V>,
+        seeds: &[Seed],
+        mut out: &mut [Cells<C>],
+    ) {
         let (v, Colour { odd, star_rows, columns, .. }) = (self.v, side.colour);
         let len = out.len() / side.sets.len();
         self.lists[0].start_from(v, seeds);
@@ -103,13 +106,13 @@ impl<V: Slices> Tally<V> {
             let lists = &self.lists[placed.len()];
             last_rows.finish(v, lists, &mut self.agenda, columns, &mut self.table);
             let (of_star, rest) = out.split_at_mut(star.sets.len() * len);
-            self.move_table::<ADD>(of_star, len);
+            self.move_table::<C, ADD>(of_star, len);
             out = rest;
         }
     }
 
     /// Empties the table of vectors into a table per row set, each of `len`.
-    fn move_table<const ADD: bool>(&mut self, out: &mut [Cells], len: usize) {
+    fn move_table<C: Cell, const ADD: bool>(&mut self, out: &mut [Cells<C>], len: usize) {
         let (v, sets) = (self.v, out.len() / len);
         v.enabled(
             #[inline(always)]
@@ -119,8 +122,8 @@ impl<V: Slices> Tally<V> {
                     *totals = [v.zero_totals(); COUNTERS];
                     for (set, cells) in by_set.iter().enumerate().take(sets) {
                         let sums = &mut out[set * len + place];
-                        let before = if ADD { *sums } else { [0; COUNTERS] };
-                        *sums = std::array::from_fn(|i| before[i].saturating_add(cells[i]));
+                        let before = if ADD { *sums } else { [C::default(); COUNTERS] };
+                        *sums = std::array::from_fn(|i| before[i].plus(cells[i]));
                     }
                 }
                 self.table[len * COUNTERS..].fill(v.zero_totals());

@@ -1,7 +1,8 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::kernel::{Colours, Tiles, dot};
+use super::cell::{Cell, WIDE_FROM, dot};
+use super::kernel::{Colours, Tiles};
 use super::plan::Rows;
 use super::sets::{Set, members, size};
 use super::stars::{STAR_SETS, Star, choose_paths, cut_into_stars, sets_of};
@@ -23,7 +24,7 @@ fn every_unit_of_small_boards_equals_the_reference() {
         let expected: Vec<u128> = (0..plan.units()).map(by_reference).collect();
         assert_eq!(expected.iter().sum::<u128>(), published, "n = {n}");
         for_each_kernel!(kernel, v => {
-            let mut worker = SplitWorker::new(v, &plan);
+            let mut worker = SplitWorker::<_, u16>::new(v, &plan);
             for (unit, &expected) in (0..).zip(&expected) {
                 let subtotal = worker.subtotal(unit, &mut |_| Continue(()));
                 assert_eq!(subtotal, Continue(expected), "{kernel}, n = {n}, unit {unit}");
@@ -62,7 +63,11 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
             let expected = reference::sum(&plan, &job, rows);
             for_each_kernel!(kernel, v => {
                 let colours = Colours::new(&plan, &job).unwrap();
-                let sum = Tiles::new(v).sum(&plan, &job, &colours, rows, &mut |_| Continue(()));
+                let go_on = &mut |_| Continue(());
+                let sum = match n {
+                    ..WIDE_FROM => Tiles::<_, u16>::new(v).sum(&plan, &job, &colours, rows, go_on),
+                    _ => Tiles::<_, u32>::new(v).sum(&plan, &job, &colours, rows, go_on),
+                };
                 assert_eq!(sum, Continue(expected), "{kernel}, n = {n}, Ce = {:b}, {rows:?}", job.ce);
             });
             expected
@@ -81,15 +86,43 @@ fn a_saturated_cell_spoils_the_product() {
         assert_eq!(dot(v, &a, &b), Some(65_534 * 65_534 * 12_880), "{kernel}");
         a[300][5] = u16::MAX;
         assert_eq!((dot(v, &a, &b), dot(v, &b, &a)), (None, None), "{kernel}");
+
+        let nearly = vec![[u32::SATURATED - 1; 16]; 805];
+        assert_eq!(dot(v, &nearly, &nearly), Some(16_777_215 * 16_777_215 * 12_880), "{kernel}");
+        for cell in [0_u32.plus(u16::MAX), nearly[0][0].plus(5)] {
+            assert_eq!(dot(v, &[[cell; 16]], &[[1; 16]]), None, "{kernel}");
+        }
     });
+}
+
+/// Saturates at once.
+impl Cell for u8 {
+    const SATURATED: Self = 3;
+    const STARS_IN_SIDE: usize = 1;
+
+    fn plus(self, count: u16) -> Self {
+        count.saturating_add(self.into()).min(3) as u8
+    }
+
+    fn times(self, other: Self) -> u64 {
+        (self * other).into()
+    }
+}
+
+#[test]
+fn triples_with_saturated_cells_are_recounted() {
+    let plan = SplitPlan::new(14);
+    let mut worker = SplitWorker::<_, u8>::new(crate::simd::portable::Portable, &plan);
+    let subtotal = |unit| worker.subtotal(unit, &mut |_| Continue(())).continue_value();
+    assert_eq!((0..plan.units()).map(subtotal).sum::<Option<u128>>(), Some(365_596));
 }
 
 #[test]
 fn the_pieces_of_a_unit_add_up_to_it_and_can_stop_it() {
     let plan = SplitPlan::new(18);
     for_each_kernel!(kernel, v => {
-        let expected = SplitWorker::new(v, &plan).subtotal(100, &mut |_| Continue(()));
-        let mut worker = SplitWorker::new(v, &plan);
+        let expected = SplitWorker::<_, u16>::new(v, &plan).subtotal(100, &mut |_| Continue(()));
+        let mut worker = SplitWorker::<_, u16>::new(v, &plan);
         assert_eq!(worker.subtotal(200, &mut |_| Break(())), Break(()), "{kernel}");
         let mut shares = Vec::new();
         let after_a_stop = worker.subtotal(100, &mut |share| {

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::time::Instant;
 
-use super::kernel::{Colours, STARS_IN_SIDE, Tiles};
+use super::cell::Cell;
+use super::kernel::{Colours, Tiles};
 use super::plan::{Job, Rows, SplitPlan};
 use super::reference;
 use super::stars::Star;
@@ -18,14 +19,14 @@ struct Prepared<'a, V> {
     colours: Option<Colours<'a, V>>,
 }
 
-pub(super) struct SplitWorker<'a, V: Slices> {
+pub(super) struct SplitWorker<'a, V: Slices, C> {
     plan: &'a SplitPlan,
     /// Of the last unit, since the next is likely to share it.
     prepared: Option<Prepared<'a, V>>,
-    tiles: Tiles<V>,
+    tiles: Tiles<V, C>,
 }
 
-impl<'a, V: Slices> SplitWorker<'a, V> {
+impl<'a, V: Slices, C: Cell> SplitWorker<'a, V, C> {
     pub(super) fn new(v: V, plan: &'a SplitPlan) -> Self {
         Self { plan, prepared: None, tiles: Tiles::new(v) }
     }
@@ -34,7 +35,7 @@ impl<'a, V: Slices> SplitWorker<'a, V> {
     fn with_job<R>(
         &mut self,
         unit: u64,
-        work: impl FnOnce(&Prepared<'a, V>, &mut Tiles<V>) -> R,
+        work: impl FnOnce(&Prepared<'a, V>, &mut Tiles<V, C>) -> R,
     ) -> R {
         self.prepared.take_if(|prepared| !prepared.job.units().contains(&unit));
         let prepared = self.prepared.get_or_insert_with(|| {
@@ -46,10 +47,10 @@ impl<'a, V: Slices> SplitWorker<'a, V> {
 }
 
 impl<V: Slices> Prepared<'_, V> {
-    fn sum(
+    fn sum<C: Cell>(
         &self,
         plan: &SplitPlan,
-        tiles: &mut Tiles<V>,
+        tiles: &mut Tiles<V, C>,
         rows: Rows<&[Star]>,
         after_piece: AfterPiece,
     ) -> ControlFlow<(), u128> {
@@ -62,7 +63,7 @@ impl<V: Slices> Prepared<'_, V> {
     }
 }
 
-impl<V: Slices> Worker for SplitWorker<'_, V> {
+impl<V: Slices, C: Cell> Worker for SplitWorker<'_, V, C> {
     fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
         let plan = self.plan;
         self.with_job(unit, |it, tiles| it.sum(plan, tiles, it.job.runs(unit), after_piece))
@@ -76,7 +77,7 @@ impl<V: Slices> Worker for SplitWorker<'_, V> {
         self.with_job(unit, |it, tiles| {
             let runs = it.job.runs(unit);
             let [(blacks, black), (whites, white)] =
-                [runs.black, runs.white].map(|run| random_side(run, every, random));
+                [runs.black, runs.white].map(|run| random_side::<C>(run, every, random));
             let rows = Rows { black: &black[..], white: &white[..] };
             // In a whole count these serve many units.
             it.colours.iter().for_each(|colours| colours.find_seeds(plan, rows));
@@ -95,8 +96,12 @@ impl<V: Slices> Worker for SplitWorker<'_, V> {
 }
 
 /// How many sides `run` has, and one of them, with one set in `every`.
-fn random_side(run: &[Star], every: usize, random: &mut fastrand::Rng) -> (usize, Vec<Star>) {
-    let sides: Vec<&[Star]> = evenly(run, STARS_IN_SIDE).collect();
+fn random_side<C: Cell>(
+    run: &[Star],
+    every: usize,
+    random: &mut fastrand::Rng,
+) -> (usize, Vec<Star>) {
+    let sides: Vec<&[Star]> = evenly(run, C::STARS_IN_SIDE).collect();
     let mut side = random.choice(&sides).map_or(Vec::new(), |side| side.to_vec());
     let mut place = random.usize(..every);
     side.retain_mut(|star| {
