@@ -10,29 +10,43 @@
 //! [`Progress`]. A long count is saved in a [`Checkpoint`], whole or as one [`Shard`], and a
 //! [`Ledger`] adds up checkpoints. The library prints nothing; with `default-features = false` it builds without the
 //! command's dependencies.
+//!
+//! A [`Board`], with or without given queens and blocked squares, lists and finds each
+//! [`Solution`]. A [`Placement`] is read from text, and checked.
 
 mod audit;
 mod backtrack;
+mod board;
 mod checkpoint;
 mod counter;
 mod error;
 mod estimate;
 mod kernel;
 mod method;
+mod parts;
+mod read;
 mod schedule;
+mod search;
 mod shard;
 mod simd;
 mod split;
+mod unique;
 mod unit;
 
 pub use audit::{Audit, Mismatch};
+pub use board::{
+    Board, BoardError, Conflict, Line, MAX_BOARD_N, MAX_PLACEMENT_N, Numbering, Placement,
+    Solution, Square,
+};
 pub use checkpoint::{Checkpoint, Ledger};
 pub use counter::{Count, Counter};
 pub use error::{Error, MAX_N};
 pub use estimate::Estimate;
 pub use kernel::Kernel;
 pub use method::Method;
+pub use read::MAX_GRID_N;
 pub use schedule::Progress;
+pub use search::{MAX_FIRST_N, Solutions};
 pub use shard::Shard;
 
 /// The number of ways to put `n` queens on a board of `n` by `n` so that none attacks another.

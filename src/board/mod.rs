@@ -1,0 +1,94 @@
+//! The words of the puzzle: squares, placements, solutions, and boards to complete.
+
+mod error;
+mod placement;
+mod solution;
+mod square;
+
+pub use error::BoardError;
+pub use placement::Placement;
+pub use solution::{MAX_PLACEMENT_N, Solution};
+pub use square::{Conflict, Line, Numbering, Square};
+
+/// The largest [`Board`].
+pub const MAX_BOARD_N: u32 = 64;
+
+/// A board to complete: its size, the queens that stand on it, and the squares that none may use.
+///
+/// ```
+/// use queencount::Board;
+///
+/// let board: Board = ". x . .
+///                     . . . .
+///                     . . . Q
+///                     . . . .".parse()?;
+/// assert_eq!(board.first()?.unwrap().columns(), [2, 0, 3, 1]);
+/// # Ok::<(), queencount::BoardError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    /// From the top row down. None attacks another, or stands on a blocked square.
+    queens: Vec<Square>,
+    /// For each row, a bit per column.
+    blocked: Vec<u64>,
+}
+
+impl Board {
+    /// A plain board of `n` by `n`.
+    ///
+    /// # Errors
+    /// [`BoardError::TooLarge`] above [`MAX_BOARD_N`].
+    pub fn new(n: u32) -> Result<Self, BoardError> {
+        if n > MAX_BOARD_N {
+            return Err(BoardError::TooLarge { n, largest: MAX_BOARD_N });
+        }
+        Ok(Self { queens: Vec::new(), blocked: vec![0; n as usize] })
+    }
+
+    /// Puts a queen on `square`, if none is there.
+    ///
+    /// # Errors
+    /// [`BoardError::OffBoard`], [`BoardError::QueenOnBlock`] or [`BoardError::Attack`].
+    pub fn with_queen(mut self, square: Square) -> Result<Self, BoardError> {
+        square.must_be_on(self.size())?;
+        if self.blocked[square.row as usize] >> square.column & 1 == 1 {
+            return Err(BoardError::QueenOnBlock(square));
+        }
+        if let Err(place) = self.queens.binary_search(&square) {
+            self.queens.insert(place, square);
+        }
+        let conflict = placement::conflicts(self.size(), &self.queens).next();
+        conflict.map_or(Ok(self), |conflict| Err(BoardError::Attack(conflict)))
+    }
+
+    /// Keeps queens off `square`. They still attack across it.
+    ///
+    /// # Errors
+    /// [`BoardError::OffBoard`] or [`BoardError::QueenOnBlock`].
+    pub fn with_block(mut self, square: Square) -> Result<Self, BoardError> {
+        square.must_be_on(self.size())?;
+        if self.queens.contains(&square) {
+            return Err(BoardError::QueenOnBlock(square));
+        }
+        self.blocked[square.row as usize] |= 1 << square.column;
+        Ok(self)
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> u32 {
+        self.blocked.len() as u32
+    }
+
+    /// Whether it has no queen and no blocked square.
+    pub fn is_plain(&self) -> bool {
+        self.queens.is_empty() && self.blocked.iter().all(|&row| row == 0)
+    }
+
+    pub(crate) fn queens(&self) -> &[Square] {
+        &self.queens
+    }
+
+    pub(crate) fn blocked_by_row(&self) -> &[u64] {
+        &self.blocked
+    }
+}

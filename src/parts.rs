@@ -1,0 +1,70 @@
+//! Runs a sum of like parts on the scheduler, for counts that are neither saved nor sharded.
+
+use std::ops::ControlFlow::{self, Continue};
+use std::time::Instant;
+
+use crate::counter::Counter;
+use crate::error::Error;
+use crate::kernel::Instructions;
+use crate::schedule::{Progress, Workload};
+use crate::unit::{AfterPiece, Guess, Plan, Worker};
+
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+
+/// Gives the subtotal of a part.
+type CountPart<'a, T> = &'a (dyn Fn(&T, Instructions, AfterPiece) -> ControlFlow<(), u128> + Sync);
+
+pub(crate) fn sum<T: Sync>(
+    counter: &Counter,
+    parts: &[T],
+    count: CountPart<T>,
+    observe: Observer,
+) -> Result<u128, Error> {
+    let plan = &Parts { parts, count };
+    let (places, work) = (plan.units(), plan.total_work());
+    let workload = Workload { plan, places, block_at: &Some, work, work_done: 0.0 };
+    let mut total = 0;
+    counter.run(&workload, counter.kernel(), &mut |finished, progress| {
+        total += finished.iter().map(|(_, subtotal)| subtotal).sum::<u128>();
+        progress.map_or(Continue(()), &mut *observe)
+    })?;
+    Ok(total)
+}
+
+struct Parts<'a, T> {
+    parts: &'a [T],
+    count: CountPart<'a, T>,
+}
+
+impl<T: Sync> Plan for Parts<'_, T> {
+    fn units(&self) -> u64 {
+        self.parts.len() as u64
+    }
+
+    fn work(&self, _unit: u64) -> f64 {
+        1.0
+    }
+
+    fn total_work(&self) -> f64 {
+        self.parts.len() as f64
+    }
+
+    fn worker(&self, instructions: Instructions) -> Box<dyn Worker + '_> {
+        Box::new((self, instructions))
+    }
+}
+
+impl<T> Worker for (&Parts<'_, T>, Instructions) {
+    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
+        let (Parts { parts, count }, instructions) = *self;
+        count(&parts[unit as usize], instructions, after_piece)
+    }
+
+    /// A part cannot be sampled, so the guess is exact.
+    fn guess(&mut self, unit: u64, _random: &mut fastrand::Rng) -> Guess {
+        let started = Instant::now();
+        let subtotal = self.subtotal(unit, &mut |_| Continue(())).continue_value();
+        let subtotal = subtotal.expect("nothing stops the unit") as f64;
+        Guess { subtotal, seconds: started.elapsed().as_secs_f64() }
+    }
+}
