@@ -1,18 +1,26 @@
 //! The command line: parsing it, and sending it to the file of its command.
 
 mod audit;
+mod check;
+mod constraints;
 mod count;
 mod estimate;
 mod failure;
+mod first;
+mod format;
 mod info;
+mod list;
 mod machine;
 mod merge;
 mod output;
 mod progress;
 mod published;
 mod saving;
+mod sheet;
 mod sizes;
 mod stop;
+mod stream;
+mod text;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -49,6 +57,12 @@ enum Command {
     Merge(merge::Arguments),
     /// Recompute some or all of a checkpoint's records with another kernel
     Audit(audit::Arguments),
+    /// List the solutions in lexicographic order
+    List(list::Arguments),
+    /// Give the first solution, or any
+    First(first::Arguments),
+    /// Check whether a placement of queens is a solution
+    Check(check::Arguments),
     /// Show the threads and kernels that a count would use
     Info(machine::Machine),
 }
@@ -71,6 +85,9 @@ fn run(mut arguments: Vec<OsString>) -> Result<(), Failure> {
         Command::Estimate(arguments) => estimate::run(&arguments, output),
         Command::Merge(arguments) => merge::run(&arguments, output),
         Command::Audit(arguments) => audit::run(&arguments, output),
+        Command::List(arguments) => list::run(&arguments, output),
+        Command::First(arguments) => first::run(&arguments, output),
+        Command::Check(arguments) => check::run(&arguments, output),
         Command::Info(machine) => info::run(&machine, output),
     }
 }

@@ -39,15 +39,19 @@ impl FromStr for Sizes {
 }
 
 pub(super) fn parse_size(text: &str) -> Result<u32, String> {
+    parse_size_up_to(text, MAX_N)
+}
+
+pub(super) fn parse_size_up_to(text: &str, largest: u32) -> Result<u32, String> {
     let text = text.trim();
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let fault = match text.parse() {
-        Ok(n @ ..=MAX_N) => return Ok(n),
+        Ok(n) if n <= largest => return Ok(n),
         _ if is_digits(text) => "is too large",
         _ if text.strip_prefix('-').is_some_and(is_digits) => "is negative",
         _ => "is not a whole number",
     };
-    Err(format!("size {} {fault}: sizes run from 0 to {MAX_N}", quoted(text)))
+    Err(format!("size {} {fault}: sizes run from 0 to {largest}", quoted(text)))
 }
 
 fn quoted(text: &str) -> String {
