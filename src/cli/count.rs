@@ -7,19 +7,20 @@ use clap::Args;
 use queencount::{Count, Counter, Error, Method, Shard};
 use serde_json::{Value, json};
 
+use super::conditions::{Beside, Conditions};
 use super::failure::Failure;
 use super::machine::{Machine, MethodChoice};
 use super::output::{Output, result};
 use super::progress::Reporter;
-use super::sizes::{self, Sizes};
+use super::sizes::Sizes;
 use super::stop::{Stop, parse_duration};
 use super::{published, saving};
 
 #[derive(Args)]
 pub(super) struct Arguments {
     /// A size from 0 to 32, a range such as 1..20 (both ends included), or - for standard input
-    #[arg(allow_negative_numbers = true)]
-    size: String,
+    #[arg(allow_negative_numbers = true, required_unless_present = "board")]
+    size: Option<String>,
     /// How to count [default: split]
     #[arg(long, value_enum)]
     method: Option<MethodChoice>,
@@ -35,6 +36,8 @@ pub(super) struct Arguments {
     /// Stop after this long, such as 90m, with exit status 3
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
+    #[command(flatten)]
+    conditions: Conditions,
     #[command(flatten)]
     machine: Machine,
 }
@@ -53,13 +56,28 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let counter = arguments.machine.counter()?.with_method(arguments.method()?);
+    let task = arguments.conditions.task(Beside {
+        split: matches!(arguments.method, Some(MethodChoice::Split)),
+        by_column: arguments.by_column,
+        checkpoint: arguments.checkpoint.is_some(),
+        shard: arguments.shard.is_some(),
+    })?;
     let stop = Stop::after(arguments.time_limit);
     let print = |mut count: Count, with_size: bool| -> Result<(), Failure> {
         count.by_column.take_if(|_| !arguments.by_column);
-        Ok(if output.json { result(as_json(&count)) } else { print_plain(&count, with_size) }?)
+        let all = task.make_unique(&counter, &mut count, &stop, output)?;
+        Ok(if output.json {
+            result(task.annotate(as_json(&count), all))
+        } else {
+            print_plain(&count, with_size, task.base())
+        }?)
     };
     let count_all = |sizes: Sizes| {
         for n in sizes.values {
+            if let Some(count) = task.count_if_constrained(&counter, n, &stop, output)? {
+                print(count, sizes.is_range)?;
+                continue;
+            }
             let count = match &arguments.checkpoint {
                 None => Some(count_unsaved(&counter, n, &stop, output)?),
                 Some(path) => {
@@ -76,14 +94,11 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         }
         Ok(())
     };
-    let size = arguments.size.as_str();
-    if arguments.checkpoint.is_some() && (size == "-" || size.contains("..")) {
+    let size = arguments.size.as_deref();
+    if arguments.checkpoint.is_some() && size.is_some_and(|it| it == "-" || it.contains("..")) {
         return Err(Failure::Input("a checkpoint holds one count: give a single size".into()));
     }
-    match size {
-        "-" => sizes::for_each_in(std::io::stdin().lock(), count_all),
-        text => count_all(text.parse().map_err(Failure::Input)?),
-    }
+    task.for_each_size(size, count_all)
 }
 
 fn count_unsaved(counter: &Counter, n: u32, stop: &Stop, output: Output) -> Result<Count, Failure> {
@@ -100,11 +115,11 @@ fn count_unsaved(counter: &Counter, n: u32, stop: &Stop, output: Output) -> Resu
     }
 }
 
-fn print_plain(count: &Count, with_size: bool) -> std::io::Result<()> {
+fn print_plain(count: &Count, with_size: bool, base: u32) -> std::io::Result<()> {
     let size = if with_size { format!("{} ", count.n) } else { String::new() };
     match &count.by_column {
         None => result(format_args!("{size}{}", count.total)),
-        Some(columns) => (0..)
+        Some(columns) => (base..)
             .zip(columns)
             .try_for_each(|(column, solutions)| result(format_args!("{size}{column} {solutions}"))),
     }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod check;
+mod conditions;
 mod constraints;
 mod count;
 mod estimate;

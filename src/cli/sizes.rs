@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, Read};
 use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use queencount::MAX_N;
 
@@ -19,10 +18,9 @@ pub(super) struct Sizes {
     pub(super) is_range: bool,
 }
 
-impl FromStr for Sizes {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
+impl Sizes {
+    pub(super) fn up_to(text: &str, largest: u32) -> Result<Self, String> {
+        let parse_size = |text| parse_size_up_to(text, largest);
         let Some((first, last)) = text.split_once("..") else {
             return parse_size(text).map(|n| Self { values: n..=n, is_range: false });
         };
@@ -63,6 +61,7 @@ fn quoted(text: &str) -> String {
 /// separates them, and `#` starts a comment.
 pub(super) fn for_each_in(
     mut input: impl BufRead,
+    largest: u32,
     mut count: impl FnMut(Sizes) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let mut found_any = false;
@@ -74,7 +73,7 @@ pub(super) fn for_each_in(
         if read.map_err(|error| fault(error.to_string()))? == 0 {
             break;
         }
-        for sizes in parse_line(&line).map_err(fault)? {
+        for sizes in parse_line(&line, largest).map_err(fault)? {
             found_any = true;
             count(sizes)?;
         }
@@ -82,7 +81,7 @@ pub(super) fn for_each_in(
     if found_any { Ok(()) } else { Err(Failure::Input("standard input holds no size".into())) }
 }
 
-fn parse_line(line: &[u8]) -> Result<Vec<Sizes>, String> {
+fn parse_line(line: &[u8], largest: u32) -> Result<Vec<Sizes>, String> {
     if line.contains(&0) {
         return Err("this is UTF-16 or binary data; save it as UTF-8 text".into());
     }
@@ -93,5 +92,5 @@ fn parse_line(line: &[u8]) -> Result<Vec<Sizes>, String> {
     // A bare carriage return ends a line too, and with it a comment.
     let parts = line.trim_start_matches('\u{feff}').split('\r');
     let uncommented = parts.map(|part| part.split_once('#').map_or(part, |(sizes, _)| sizes));
-    uncommented.flat_map(str::split_whitespace).map(str::parse).collect()
+    uncommented.flat_map(str::split_whitespace).map(|text| Sizes::up_to(text, largest)).collect()
 }
