@@ -140,7 +140,7 @@ fn large_boards_with_most_queens_given_equal_the_reference() {
     }
 }
 
-/// Such boards are where the bound on the diagonals' spread cuts most.
+/// Such boards pass from many solutions to none at about n diagonals, and are hardest there.
 #[test]
 fn boards_without_whole_diagonals_equal_the_reference() {
     let mut random = fastrand::Rng::with_seed(79);

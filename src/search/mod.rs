@@ -5,7 +5,6 @@ mod count;
 mod decide;
 mod listing;
 mod position;
-mod spread;
 mod tail;
 
 pub use listing::{MAX_FIRST_N, Solutions};

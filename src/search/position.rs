@@ -1,6 +1,5 @@
 //! What is left of a board once some queens stand on it, and where to put the next.
 
-use super::spread;
 use crate::board::{Board, MAX_BOARD_N};
 
 pub(super) const ROWS: usize = MAX_BOARD_N as usize;
@@ -105,10 +104,6 @@ impl Position {
         }
         let (fewest, index) = (best as usize >> 8, best as u8);
         if fewest == 0 || more_than[0] != self.empty_columns {
-            return Moves::default();
-        }
-        let is_forced = fewest == 1 || more_than[1] != self.empty_columns;
-        if !is_forced && !spread::fits(self.rows(), self.open(), self.empty_columns) {
             return Moves::default();
         }
         for &roomy in more_than.iter().take(fewest) {
