@@ -46,7 +46,10 @@ Examples:
   queencount 16             the number of solutions (\"count\" may be left out)
   queencount 1..18          a line \"n count\" for each size
   echo 8 | queencount -     sizes from standard input
-  queencount 8 --by-column  the count for each place of the first queen";
+  queencount 8 --by-column  the count for each place of the first queen
+  queencount 8 --queen 3,1  the solutions with a queen in row 3, column 1
+  queencount list 6         every solution
+  queencount check 1,3,0,2  whether that is a solution";
 
 #[derive(Subcommand)]
 enum Command {
