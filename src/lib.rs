@@ -8,8 +8,8 @@
 //!
 //! A [`Counter`] chooses the [`Method`], the [`Kernel`] and the threads, and can report
 //! [`Progress`]. A long count is saved in a [`Checkpoint`], whole or as one [`Shard`], and a
-//! [`Ledger`] adds up checkpoints. The library prints nothing; with `default-features = false` it builds without the
-//! command's dependencies.
+//! [`Ledger`] adds up checkpoints. The library prints nothing; with `default-features = false` it
+//! builds without the command's dependencies.
 //!
 //! A [`Board`], with or without given queens and blocked squares, lists and finds each
 //! [`Solution`]. A [`Placement`] is read from text, and checked.
@@ -22,6 +22,9 @@ mod counter;
 mod error;
 mod estimate;
 mod kernel;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod load;
 mod method;
 mod parts;
 mod read;
@@ -48,6 +51,10 @@ pub use read::MAX_GRID_N;
 pub use schedule::Progress;
 pub use search::{MAX_FIRST_N, Solutions};
 pub use shard::Shard;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
 
 /// The number of ways to put `n` queens on a board of `n` by `n` so that none attacks another.
 ///

@@ -78,8 +78,9 @@ fn info_says_what_a_count_would_use() {
 }
 
 #[test]
-fn help_shows_the_options_of_the_default_command() {
-    assert!(printed("--help", b"").contains("--by-column"));
+fn help_has_examples_and_the_options_of_the_default_command() {
+    assert!(printed("--help", b"").contains("Examples:"));
+    assert!(printed("8 --help", b"").contains("--kernel"));
     assert!(printed("--version", b"").starts_with("queencount "));
 }
 

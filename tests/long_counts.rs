@@ -4,45 +4,16 @@ mod common;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Child;
 use std::time::Duration;
 
-use common::command;
+use common::{Folder, command, ended};
 use queencount::{Checkpoint, Kernel, Ledger, Method};
-use serde_json::{Value, json};
+use serde_json::json;
 
-/// A scratch folder, in which commands run.
-struct Folder(tempfile::TempDir);
-
+/// For checkpoints.
 impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn start(&self, arguments: &str) -> Child {
-        command(arguments).current_dir(&self.0).spawn().unwrap()
-    }
-
-    /// Standard output and standard error of a command that must end with `status`.
-    fn expect(&self, status: i32, arguments: &str) -> (String, String) {
-        ended(status, self.start(arguments))
-    }
-
-    fn json(&self, status: i32, arguments: &str) -> Value {
-        serde_json::from_str(&self.expect(status, &format!("{arguments} --json")).0).unwrap()
-    }
-
-    /// A failure prints no result, and says `cause`.
-    fn assert_fails(&self, status: i32, arguments: &str, cause: &str) {
-        let (out, errors) = self.expect(status, arguments);
-        assert!(out.is_empty() && errors.contains(cause), "{arguments}: {out}{errors}");
-    }
-
     fn lines_in(&self, name: &str) -> usize {
         fs::read_to_string(self.path(name)).map_or(0, |text| text.lines().count())
     }
@@ -81,13 +52,6 @@ impl Folder {
         });
         self.forge(to, &header, altered);
     }
-}
-
-fn ended(status: i32, child: Child) -> (String, String) {
-    let output = child.wait_with_output().unwrap();
-    let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-    assert_eq!(output.status.code(), Some(status), "{out}{errors}");
-    (out, errors)
 }
 
 #[test]
@@ -201,6 +165,7 @@ fn shards_of_any_mix_merge_and_overlaps_confirm() {
         }
         fs::write(folder.path("empty"), "").unwrap();
         assert_eq!(folder.expect(0, "merge a b d empty").0, "14200\n");
+        assert_eq!(folder.expect(0, "merge a b d --unique").0, "1787\n");
         let merged = folder.json(0, "merge a b c d ./a");
         let overlap = (folder.lines_in("c") - 2).to_string();
         assert_eq!(

@@ -11,7 +11,7 @@ use super::failure::Failure;
 use super::machine::Machine;
 use super::output::{Output, result};
 use super::progress::Reporter;
-use super::published;
+use super::published::Sequence;
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -46,7 +46,7 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         return Err(Failure::Work("there is no record to audit yet".into()));
     }
     let verdict = match (audit.mismatches.len(), ledger.total()) {
-        (0, Some(total)) => published::check(ledger.n(), total),
+        (0, Some(total)) => Sequence::All.check(ledger.n(), total),
         (0, None) => Ok(()),
         (wrong, _) => Err(Failure::Work(format!("{wrong} of {} records differ", audit.checked))),
     };

@@ -11,6 +11,7 @@ use super::constraints::Constraints;
 use super::failure::Failure;
 use super::output::Output;
 use super::progress::Reporter;
+use super::published::Sequence;
 use super::sizes::{self, Sizes};
 use super::stop::Stop;
 
@@ -155,7 +156,10 @@ pub(super) fn classes(
         Err(BoardError::Count(Error::Stopped)) => {
             Err(stop.failure("--unique was still counting the symmetric solutions"))
         }
-        outcome => Ok(outcome?),
+        outcome => {
+            let classes = outcome?;
+            Sequence::Unique.check(n, classes).map(|()| classes)
+        }
     }
 }
 

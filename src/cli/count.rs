@@ -12,9 +12,10 @@ use super::failure::Failure;
 use super::machine::{Machine, MethodChoice};
 use super::output::{Output, result};
 use super::progress::Reporter;
+use super::published::Sequence;
+use super::saving;
 use super::sizes::Sizes;
 use super::stop::{Stop, parse_duration};
-use super::{published, saving};
 
 #[derive(Args)]
 pub(super) struct Arguments {
@@ -86,7 +87,7 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
                 }
             };
             let Some(count) = count else { continue };
-            published::check(n, count.total)?;
+            Sequence::All.check(n, count.total)?;
             // Whatever reads a shard's output must not have to guess whether it is a total.
             if arguments.shard.is_none() {
                 print(count, sizes.is_range)?;

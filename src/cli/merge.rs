@@ -7,9 +7,11 @@ use clap::Args;
 use queencount::{Ledger, Method, Shard};
 use serde_json::json;
 
+use super::conditions::classes;
 use super::failure::Failure;
-use super::output::{Output, result};
-use super::published;
+use super::machine::Machine;
+use super::output::{Output, remark, result};
+use super::published::Sequence;
 use super::saving::{self, coverage};
 use super::stop::Stop;
 
@@ -24,13 +26,19 @@ pub(super) struct Arguments {
     /// Also gather the records in this checkpoint, which keeps those that it has
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Give the count up to rotation and reflection, which takes some counting
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    machine: Machine,
 }
 
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
+    let (counter, stop) = (arguments.machine.counter()?, Stop::after(None));
     let read = Ledger::read(&arguments.files)?;
     let mut gathered = None;
     if let Some(path) = &arguments.output {
-        let mut checkpoint = saving::open(path, read.n(), read.method(), &Stop::after(None))?;
+        let mut checkpoint = saving::open(path, read.n(), read.method(), &stop)?;
         checkpoint.absorb(&read)?;
         gathered = Some(checkpoint);
     }
@@ -49,8 +57,12 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         "missing": ledger.missing().to_string(),
         "confirmations": confirmations.to_string(),
     });
-    if let Some(total) = ledger.total() {
-        published::check(ledger.n(), total)?;
+    if let Some(mut total) = ledger.total() {
+        Sequence::All.check(ledger.n(), total)?;
+        if arguments.unique {
+            (object["unique"], object["all"]) = (true.into(), total.to_string().into());
+            total = classes(&counter, ledger.n(), total, &stop, output)?;
+        }
         object["count"] = total.to_string().into();
         return Ok(if output.json { result(object) } else { result(total) }?);
     }
@@ -73,7 +85,7 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         lines.push(format!("  and {more} more shards, which --json lists"));
     }
     let last = lines.pop().expect("there is a first line");
-    lines.iter().for_each(|line| super::output::remark(line));
+    lines.iter().for_each(|line| remark(line));
     Err(Failure::Unfinished(last))
 }
 

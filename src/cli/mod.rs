@@ -1,6 +1,8 @@
 //! The command line: parsing it, and sending it to the file of its command.
 
 mod audit;
+mod b_file;
+mod bench;
 mod check;
 mod conditions;
 mod constraints;
@@ -12,6 +14,7 @@ mod format;
 mod info;
 mod list;
 mod machine;
+mod manuals;
 mod merge;
 mod output;
 mod progress;
@@ -22,6 +25,7 @@ mod sizes;
 mod stop;
 mod stream;
 mod text;
+mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -33,7 +37,7 @@ use output::Output;
 
 /// Counts the solutions of the n-queens problem.
 #[derive(Parser)]
-#[command(version, flatten_help = true, after_help = EXAMPLES)]
+#[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -43,13 +47,16 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  queencount 16             the number of solutions (\"count\" may be left out)
-  queencount 1..18          a line \"n count\" for each size
-  echo 8 | queencount -     sizes from standard input
-  queencount 8 --by-column  the count for each place of the first queen
-  queencount 8 --queen 3,1  the solutions with a queen in row 3, column 1
-  queencount list 6         every solution
-  queencount check 1,3,0,2  whether that is a solution";
+  queencount 16                 the number of solutions (\"count\" may be left out)
+  queencount 1..18              a line \"n count\" for each size
+  echo 8 | queencount -         sizes from standard input
+  queencount 8 --by-column      the count for each place of the first queen
+  queencount 8 --queen 3,1      the solutions with a queen in row 3, column 1
+  queencount estimate 25        how long that count would take
+  queencount 25 --checkpoint q  a count that can stop and resume
+  queencount list 6             every solution
+  queencount check 1,3,0,2      whether that is a solution
+  queencount count --help       all the options of a command";
 
 #[derive(Subcommand)]
 enum Command {
@@ -67,8 +74,19 @@ enum Command {
     First(first::Arguments),
     /// Check whether a placement of queens is a solution
     Check(check::Arguments),
+    /// Compare counts by both methods with the published values, or with a b-file
+    Verify(verify::Arguments),
+    /// Score this CPU on fixed work, or stress it
+    Bench(bench::Arguments),
     /// Show the threads and kernels that a count would use
     Info(machine::Machine),
+    /// Print the script that completes arguments in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
 }
 
 pub(crate) fn main() -> ExitCode {
@@ -92,7 +110,11 @@ fn run(mut arguments: Vec<OsString>) -> Result<(), Failure> {
         Command::List(arguments) => list::run(&arguments, output),
         Command::First(arguments) => first::run(&arguments, output),
         Command::Check(arguments) => check::run(&arguments, output),
+        Command::Verify(arguments) => verify::run(&arguments, output),
+        Command::Bench(arguments) => bench::run(&arguments, output),
         Command::Info(machine) => info::run(&machine, output),
+        Command::Completions { shell } => Ok(manuals::completions(shell, Cli::command())?),
+        Command::Man => Ok(manuals::man(Cli::command())?),
     }
 }
 

@@ -28,10 +28,13 @@ pub(super) fn result(line: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")
 }
 
+/// `text` with its control characters escaped, so that it cannot steer the terminal.
+pub(super) fn visible(text: &str) -> String {
+    let shown = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    text.chars().map(shown).collect()
+}
+
 pub(super) fn remark(line: &str) {
-    // A line may quote the user's text, which must not steer the terminal.
-    let visible = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    let line: String = line.chars().map(visible).chain(["\n".into()]).collect();
     // A count is not given up because its remarks have no reader.
-    let _ = io::stderr().write_all(line.as_bytes());
+    let _ = io::stderr().write_all((visible(line) + "\n").as_bytes());
 }

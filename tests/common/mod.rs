@@ -3,7 +3,10 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
 
 /// The command, under the emulator that `QUEENCOUNT_TEST_RUNNER` names if there is one.
 pub fn command(arguments: &str) -> Command {
@@ -34,4 +37,43 @@ pub fn assert_refused(arguments: &str, input: &[u8], cause: &str) {
     let (status, out, errors) = run(arguments, input);
     assert_eq!((status, out.as_str(), errors.lines().count()), (2, "", 1), "{arguments}: {errors}");
     assert!(errors.starts_with("error: ") && errors.contains(cause), "{arguments}: {errors}");
+}
+
+/// A scratch folder, in which commands run.
+pub struct Folder(pub tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn start(&self, arguments: &str) -> Child {
+        command(arguments).current_dir(&self.0).spawn().unwrap()
+    }
+
+    /// Standard output and standard error of a command that must end with `status`.
+    pub fn expect(&self, status: i32, arguments: &str) -> (String, String) {
+        ended(status, self.start(arguments))
+    }
+
+    pub fn json(&self, status: i32, arguments: &str) -> Value {
+        serde_json::from_str(&self.expect(status, &format!("{arguments} --json")).0).unwrap()
+    }
+
+    /// A failure prints no result, and says `cause`.
+    pub fn assert_fails(&self, status: i32, arguments: &str, cause: &str) {
+        let (out, errors) = self.expect(status, arguments);
+        assert!(out.is_empty() && errors.contains(cause), "{arguments}: {out}{errors}");
+    }
+}
+
+pub fn ended(status: i32, child: Child) -> (String, String) {
+    let output = child.wait_with_output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{out}{errors}");
+    (out, errors)
 }
