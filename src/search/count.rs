@@ -99,7 +99,7 @@ fn completions(
     after_piece: AfterPiece,
 ) -> ControlFlow<(), u128> {
     if !is_large(position) {
-        let count = tail.endings(position).len();
+        let count = tail.count(position);
         return after_piece(share).map_continue(|()| count as u128);
     }
     let moves = position.tightest_line();

@@ -110,7 +110,7 @@ impl Iterator for Solutions {
             let empty_rows = position.rows().len();
             if empty_rows <= TAIL_ROWS {
                 position.rows().clone_into(&mut self.last_rows);
-                self.endings.extend(self.tail.endings(&position));
+                self.tail.list(&position, &mut self.endings);
                 self.endings.sort_unstable_by(|a, b| b.cmp(a));
             } else if empty_rows < DECIDED_ROWS || self.has_solution(&position) {
                 let moves = position.top_row();

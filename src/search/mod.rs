@@ -6,11 +6,12 @@ mod decide;
 mod listing;
 mod position;
 mod tail;
+mod vector_tail;
 
 pub use listing::{MAX_FIRST_N, Solutions};
 
-/// Evaluates `body` with the CPU features of `instructions` enabled. The searches are scalar code,
-/// and gain from its bit counts and shifts. All that `body` calls must be `#[inline(always)]`.
+/// Evaluates `body` with the CPU features of `instructions` enabled. Scalar code gains from its
+/// bit counts and shifts. All that `body` calls must be `#[inline(always)]`.
 macro_rules! with_features {
     ($instructions:expr, $body:expr) => {
         $crate::kernel::with_vectors!(v = $instructions => $crate::simd::Lanes::enabled(

@@ -4,8 +4,9 @@
 //! which depends on the board, and so none that the CPU guesses wrong.
 
 use super::position::{Columns, Position};
+use super::vector_tail::{COUNTING, LISTING, VectorTail};
 use super::with_features;
-use crate::kernel::Instructions;
+use crate::kernel::{Instructions, with_vectors};
 
 const COLUMN_BITS: usize = 6;
 /// The most rows that an [`Ending`] holds.
@@ -44,15 +45,49 @@ pub(super) struct Tail {
     instructions: Instructions,
     nodes: Vec<Node>,
     children: Vec<Node>,
+    counting: VectorTail<COUNTING>,
+    listing: VectorTail<LISTING>,
 }
 
 impl Tail {
     pub(super) fn new(instructions: Instructions) -> Self {
-        Self { instructions, nodes: vec![Node::default()], children: vec![Node::default()] }
+        Self {
+            instructions,
+            nodes: vec![Node::default()],
+            children: vec![Node::default()],
+            counting: VectorTail::new(),
+            listing: VectorTail::new(),
+        }
     }
 
-    /// Every way to finish `position`, which has at most [`TAIL_ROWS`] empty rows, in no order.
-    pub(super) fn endings(&mut self, position: &Position) -> impl ExactSizeIterator<Item = Ending> {
+    /// The number of ways to finish `position`, which has at most [`TAIL_ROWS`] empty rows.
+    pub(super) fn count(&mut self, position: &Position) -> usize {
+        if !self.suits_vectors(position) {
+            return self.scalar_endings(position).len();
+        }
+        with_vectors!(v = self.instructions => self.counting.solve(v, position))
+    }
+
+    /// Adds those ways to `endings`, in no order.
+    pub(super) fn list(&mut self, position: &Position, endings: &mut Vec<Ending>) {
+        if !self.suits_vectors(position) {
+            return endings.extend(self.scalar_endings(position));
+        }
+        let found = with_vectors!(v = self.instructions => self.listing.solve(v, position));
+        endings.extend((0..found).map(|solution| {
+            let queens = self.listing.queens(solution, position.rows().len());
+            queens.map(u64::from).fold(Ending::default(), Ending::then)
+        }));
+    }
+
+    /// The portable kernel's arrays take more than twice as long as scalar code.
+    fn suits_vectors(&self, position: &Position) -> bool {
+        !matches!(self.instructions, Instructions::Portable(_))
+            && !position.rows().is_empty()
+            && position.open().iter().all(|&open| open <= u32::MAX.into())
+    }
+
+    fn scalar_endings(&mut self, position: &Position) -> impl ExactSizeIterator<Item = Ending> {
         let (rows, open) = (position.rows(), position.open());
         // A full board has one ending, of which nothing is read.
         self.nodes[0] = Node { to_try: open.first().copied().unwrap_or(1), ..Node::default() };
