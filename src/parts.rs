@@ -1,13 +1,12 @@
 //! Runs a sum of like parts on the scheduler, for counts that are neither saved nor sharded.
 
 use std::ops::ControlFlow::{self, Continue};
-use std::time::Instant;
 
 use crate::counter::Counter;
 use crate::error::Error;
 use crate::kernel::Instructions;
 use crate::schedule::{Progress, Workload};
-use crate::unit::{AfterPiece, Guess, Plan, Worker};
+use crate::unit::{AfterPiece, Plan, Worker};
 
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
@@ -58,13 +57,5 @@ impl<T> Worker for (&Parts<'_, T>, Instructions) {
     fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
         let (Parts { parts, count }, instructions) = *self;
         count(&parts[unit as usize], instructions, after_piece)
-    }
-
-    /// A part cannot be sampled, so the guess is exact.
-    fn guess(&mut self, unit: u64, _random: &mut fastrand::Rng) -> Guess {
-        let started = Instant::now();
-        let subtotal = self.subtotal(unit, &mut |_| Continue(())).continue_value();
-        let subtotal = subtotal.expect("nothing stops the unit") as f64;
-        Guess { subtotal, seconds: started.elapsed().as_secs_f64() }
     }
 }

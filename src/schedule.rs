@@ -191,7 +191,7 @@ pub(crate) fn run(
 mod tests {
     use super::*;
     use crate::Kernel;
-    use crate::unit::{AfterPiece, Guess, Worker};
+    use crate::unit::{AfterPiece, Worker};
 
     /// Unit u has the subtotal u, and a block has three.
     #[derive(Clone)]
@@ -218,9 +218,6 @@ mod tests {
     impl Worker for Ramp {
         fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
             after_piece(1.0).map_continue(|()| unit.into())
-        }
-        fn guess(&mut self, _: u64, _: &mut fastrand::Rng) -> Guess {
-            unreachable!("the scheduler does not guess")
         }
     }
 

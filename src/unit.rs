@@ -1,6 +1,7 @@
 //! What the rest of the library knows of a method: a count is the sum of its numbered units.
 
 use std::ops::{ControlFlow, Range};
+use std::time::Instant;
 
 use crate::kernel::Instructions;
 
@@ -55,5 +56,12 @@ pub(crate) struct Guess {
 /// consecutive units.
 pub(crate) trait Worker {
     fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128>;
-    fn guess(&mut self, unit: u64, random: &mut fastrand::Rng) -> Guess;
+
+    /// Unless a worker can sample a part, the guess is exact.
+    fn guess(&mut self, unit: u64, _random: &mut fastrand::Rng) -> Guess {
+        let started = Instant::now();
+        let subtotal = self.subtotal(unit, &mut |_| ControlFlow::Continue(())).continue_value();
+        let subtotal = subtotal.expect("nothing stops the unit") as f64;
+        Guess { subtotal, seconds: started.elapsed().as_secs_f64() }
+    }
 }

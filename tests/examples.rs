@@ -18,12 +18,7 @@ fn the_examples_print_what_they_show() {
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
             let (_, printed, errors) = common::run(line.strip_prefix("queencount ").unwrap(), b"");
-            assert_eq!(
-                printed.trim_end(),
-                shown.trim_end(),
-                "{}: {line}: {errors}",
-                page.display()
-            );
+            assert_eq!((printed + &errors).trim_end(), shown, "{}: {line}", page.display());
             examples += 1;
         }
     }

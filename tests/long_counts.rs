@@ -146,13 +146,13 @@ fn bad_requests_name_their_cause() {
 #[cfg(unix)]
 #[test]
 fn a_file_that_cannot_grow_ends_the_count_and_stays_usable() {
-    let (folder, count) = (Folder::new(), command("24 --checkpoint q"));
+    let (folder, count) = (Folder::new(), command("15 --method backtrack --checkpoint q"));
     let mut limited = std::process::Command::new("sh");
-    limited.args(["-c", "ulimit -f 1 && exec \"$@\"", "sh"]).arg(count.get_program());
+    limited.args(["-c", "ulimit -f 24 && exec \"$@\"", "sh"]).arg(count.get_program());
     let output = limited.args(count.get_args()).current_dir(&folder.0).output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(1) && errors.contains("cannot save to q"), "{errors}");
-    folder.assert_fails(3, "merge q", "queencount 24 --checkpoint q");
+    folder.assert_fails(3, "merge q", "queencount 15 --method backtrack --checkpoint q");
 }
 
 #[test]

@@ -19,7 +19,7 @@ use super::stop::{Stop, parse_duration};
 
 #[derive(Args)]
 pub(super) struct Arguments {
-    /// A size from 0 to 32, a range such as 1..20 (both ends included), or - for standard input
+    /// A size from 0 to 32 (to 64 with queens or blocked squares), a range such as 1..20 (both ends included), or - for standard input
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     size: Option<String>,
     /// How to count [default: split]
