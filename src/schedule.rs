@@ -14,9 +14,8 @@ use crate::kernel::Instructions;
 use crate::unit::Plan;
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-/// Workers are quickest on consecutive blocks, but need many turns to finish together.
-const TURNS_PER_THREAD: u64 = 512;
-const MOST_BLOCKS_IN_TURN: u64 = 64;
+/// Workers need many turns to finish together.
+const TURNS_PER_THREAD: u64 = 256;
 
 /// How far a count is.
 #[derive(Clone, Copy, Debug)]
@@ -91,9 +90,8 @@ struct Cursor {
 }
 
 impl Cursor {
-    fn new(places: u64, threads: usize) -> Self {
-        let places_in_turn =
-            (places / TURNS_PER_THREAD / threads as u64).clamp(1, MOST_BLOCKS_IN_TURN);
+    fn new(places: u64, most_in_turn: u64, threads: usize) -> Self {
+        let places_in_turn = (places / TURNS_PER_THREAD / threads as u64).clamp(1, most_in_turn);
         let turns = Scatter::below(places.div_ceil(places_in_turn));
         Self { places, places_in_turn, turns, next: AtomicU64::new(0) }
     }
@@ -134,7 +132,8 @@ pub(crate) fn run(
 ) -> Result<(), Error> {
     let &Workload { plan, places, block_at, work, work_done } = workload;
     let threads = places.clamp(1, threads as u64) as usize;
-    let (pool, cursor) = (thread_pool(threads)?, Cursor::new(places, threads));
+    let (pool, cursor) =
+        (thread_pool(threads)?, Cursor::new(places, plan.blocks_in_turn(), threads));
     let meters: Vec<Meter> = (0..threads).map(|_| Meter::default()).collect();
     let (stop, (results, finished)) = (AtomicBool::new(false), mpsc::channel());
 
@@ -213,6 +212,9 @@ mod tests {
         fn units_per_block(&self) -> u64 {
             3
         }
+        fn blocks_in_turn(&self) -> u64 {
+            7
+        }
     }
 
     impl Worker for Ramp {
@@ -245,7 +247,7 @@ mod tests {
 
     #[test]
     fn the_first_turns_are_a_fair_sample() {
-        let cursor = Cursor::new(100_000, 2);
+        let cursor = Cursor::new(100_000, 64, 2);
         let mean = (0..40).map(|_| cursor.take().unwrap().start).sum::<u64>() / 40;
         assert!((47_000..53_000).contains(&mean), "{mean}");
     }

@@ -21,6 +21,11 @@ pub(crate) trait Plan: Send + Sync {
         1
     }
 
+    /// How many consecutive blocks a worker should get, if it gains from that.
+    fn blocks_in_turn(&self) -> u64 {
+        1
+    }
+
     /// The counts by the first queen's place, from every block's subtotal; `None` if the method
     /// cannot tell.
     fn by_column(&self, _blocks: &mut dyn Iterator<Item = (u64, u128)>) -> Option<Vec<u128>> {
@@ -52,16 +57,21 @@ pub(crate) struct Guess {
     pub(crate) seconds: f64,
 }
 
-/// Turns units into subtotals, and keeps one thread's buffers between them. It is quickest on
-/// consecutive units.
+impl Guess {
+    pub(crate) fn exact(worker: &mut (impl Worker + ?Sized), unit: u64) -> Self {
+        let started = Instant::now();
+        let subtotal = worker.subtotal(unit, &mut |_| ControlFlow::Continue(())).continue_value();
+        let subtotal = subtotal.expect("nothing stops the unit") as f64;
+        Self { subtotal, seconds: started.elapsed().as_secs_f64() }
+    }
+}
+
+/// Turns units into subtotals, and keeps one thread's buffers between them.
 pub(crate) trait Worker {
     fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128>;
 
     /// Unless a worker can sample a part, the guess is exact.
     fn guess(&mut self, unit: u64, _random: &mut fastrand::Rng) -> Guess {
-        let started = Instant::now();
-        let subtotal = self.subtotal(unit, &mut |_| ControlFlow::Continue(())).continue_value();
-        let subtotal = subtotal.expect("nothing stops the unit") as f64;
-        Guess { subtotal, seconds: started.elapsed().as_secs_f64() }
+        Guess::exact(self, unit)
     }
 }

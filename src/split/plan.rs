@@ -82,7 +82,7 @@ fn run(stars: &[Star], places: Range<usize>) -> &[Star] {
 }
 
 pub(crate) struct SplitPlan {
-    n: usize,
+    pub(super) n: usize,
     pub(super) even: Lines,
     pub(super) odd: Lines,
     /// A class is ranked when a unit first needs it.
@@ -125,7 +125,7 @@ impl SplitPlan {
 fn longest_run(n: usize, class: &Class) -> usize {
     let sets = match n {
         // Enough units for hundreds of threads, and from n = 22 on for even shards.
-        ..=21 => 64,
+        ..=21 => 128,
         22 => 32,
         23 => 48,
         24 => 96,
@@ -160,6 +160,17 @@ impl Plan for SplitPlan {
             ..WIDE_FROM => Box::new(SplitWorker::<_, u16>::new(v, self)),
             _ => Box::new(SplitWorker::<_, u32>::new(v, self)),
         })
+    }
+
+    // Enough to repay the preparation of a job, and no more: the time left is honest only once
+    // many jobs have been seen.
+    fn blocks_in_turn(&self) -> u64 {
+        match self.n {
+            ..=23 => 64,
+            24 => 16,
+            25 | 26 => 4,
+            _ => 1,
+        }
     }
 
     // Keeps a checkpoint under a million records up to n = 29, and a block at minutes above that.

@@ -73,7 +73,12 @@ impl<V: Slices, C: Cell> Worker for SplitWorker<'_, V, C> {
     /// same with fewer sets, so that divides the time once, and the terms twice.
     fn guess(&mut self, unit: u64, random: &mut fastrand::Rng) -> Guess {
         let plan = self.plan;
-        let every = if plan.even.count() <= 12 { 1 } else { 8 };
+        let every = match plan.n {
+            // Few units share a job here, so its preparation belongs in the time.
+            ..=21 => return Guess::exact(self, unit),
+            22..=24 => 1,
+            _ => 8,
+        };
         self.with_job(unit, |it, tiles| {
             let runs = it.job.runs(unit);
             let [(blacks, black), (whites, white)] =
