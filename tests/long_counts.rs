@@ -306,7 +306,7 @@ fn checkpoints_of_every_format_version_open_whole() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     for (name, shard) in [
         ("v1-split-15.ckpt", "15 --shard 1/2"),
-        ("v1-split-20.ckpt", "20 --shard 7/300"),
+        ("v1-split-20.ckpt", "20 --shard 7/150"),
         ("v1-split-22.ckpt", "22 --shard 7/5000"),
         ("v1-split-23.ckpt", "23 --shard 7/9000"),
         ("v1-backtrack-15.ckpt", "15 --method backtrack --shard 7/100"),
