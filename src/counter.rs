@@ -135,12 +135,7 @@ impl Counter {
             by_column.iter_mut().flatten().zip(more).for_each(|(sum, more)| *sum += more);
             progress.map_or(Continue(()), &mut observe)
         };
-        let (places, work) = (plan.blocks(), plan.total_work());
-        self.run(
-            &Workload { plan, places, block_at: &Some, work, work_done: 0.0 },
-            kernel,
-            report,
-        )?;
+        self.run(&Workload::whole(plan), kernel, report)?;
         let (threads, elapsed) = (self.threads, started.elapsed());
         Ok(Count { n, total, by_column, method, kernel, threads, elapsed })
     }

@@ -20,10 +20,8 @@ pub(crate) fn sum<T: Sync>(
     observe: Observer,
 ) -> Result<u128, Error> {
     let plan = &Parts { parts, count };
-    let (places, work) = (plan.units(), plan.total_work());
-    let workload = Workload { plan, places, block_at: &Some, work, work_done: 0.0 };
     let mut total = 0;
-    counter.run(&workload, counter.kernel(), &mut |finished, progress| {
+    counter.run(&Workload::whole(plan), counter.kernel(), &mut |finished, progress| {
         total += finished.iter().map(|(_, subtotal)| subtotal).sum::<u128>();
         progress.map_or(Continue(()), &mut *observe)
     })?;

@@ -52,6 +52,13 @@ pub(crate) struct Workload<'a> {
     pub(crate) work_done: f64,
 }
 
+impl<'a> Workload<'a> {
+    pub(crate) fn whole(plan: &'a dyn Plan) -> Self {
+        let (places, work) = (plan.blocks(), plan.total_work());
+        Self { plan, places, block_at: &Some, work, work_done: 0.0 }
+    }
+}
+
 /// Gets the blocks finished since the last call, with their subtotals; and the progress, except
 /// in the last call. `Break` stops the workers.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(&[(u64, u128)], Option<Progress>) -> ControlFlow<()>;
@@ -254,12 +261,12 @@ mod tests {
 
     #[test]
     fn time_left_follows_the_pace() {
-        let minutes_left = |done_at_start, done| {
-            let progress = Progress { done, elapsed: Duration::from_secs(60), done_at_start };
-            progress.remaining().map(|left| left.as_secs() / 60)
+        let after_a_minute = |done_at_start, done| {
+            Progress { done, elapsed: Duration::from_secs(60), done_at_start }.remaining()
         };
-        assert_eq!([minutes_left(0.0, 0.0), minutes_left(0.5, 0.5)], [None, None]);
-        assert_eq!([minutes_left(0.0, 0.25), minutes_left(0.5, 0.75)], [Some(3), Some(1)]);
-        assert_eq!(minutes_left(0.0, 1.0), Some(0));
+        assert_eq!([after_a_minute(0.0, 0.0), after_a_minute(0.5, 0.5)], [None, None]);
+        assert_eq!(after_a_minute(0.0, 0.25), Some(Duration::from_secs(180)));
+        assert_eq!(after_a_minute(0.5, 0.75), Some(Duration::from_secs(60)));
+        assert_eq!(after_a_minute(0.0, 1.0), Some(Duration::ZERO));
     }
 }

@@ -35,14 +35,18 @@ impl Checkpoint {
         let file = open_and_lock(path)?;
         let bytes = format::read(&file).map_err(Error::bad_file(path))?;
         let contents = format::parse(&bytes).map_err(Error::bad_file(path))?;
-        // The header goes out in one write, smaller than a sector: it is there whole or not at all.
-        let (intact, ending) = contents.as_ref().map_or((0, ledger.header.line()), |contents| {
-            (contents.intact, if contents.lacks_newline { "\n".into() } else { String::new() })
-        });
-        match contents {
-            Some(contents) => ledger.add(path, contents)?,
-            None => ledger.files.push(path.into()),
-        }
+        let (intact, ending) = match contents {
+            Some(contents) => {
+                let (intact, lacks_newline) = (contents.intact, contents.lacks_newline);
+                ledger.add(path, contents)?;
+                (intact, if lacks_newline { "\n".into() } else { String::new() })
+            }
+            None => {
+                ledger.files.push(path.into());
+                // One write, smaller than a sector: the header is there whole or not at all.
+                (0, ledger.header.line())
+            }
+        };
         ledger.settle()?;
 
         let (seal, len) = (ledger.header.seal(), intact as u64);

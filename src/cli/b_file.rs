@@ -23,7 +23,7 @@ impl BFile {
     /// its comments name is that one.
     pub(super) fn read(path: &Path, unique: bool) -> Result<Self, Failure> {
         let (name, text) = (text::name(path), text::read(path, 1)?);
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.replace("\r\n", "\n");
         let mut terms = Vec::new();
         for (line, content) in (1..).zip(text.split(['\n', '\r'])) {
             let content = content.split('#').next().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Reads the text that holds boards, from a file or standard input.
+//! Reads a text that the user names, from a file or standard input.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,16 +11,18 @@ pub(super) fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
-/// The text at `path`, if it has at most `mebibytes`. UTF-16 is known by its byte order mark.
+/// The text at `path`, if it has at most `mebibytes`. UTF-16 is known by its byte order mark,
+/// and no such mark is left at the start.
 pub(super) fn read(path: &Path, mebibytes: u64) -> Result<String, Failure> {
     let fault = |cause: &str| Failure::Input(format!("{}: {cause}", name(path)));
     let bytes = read_up_to(path, mebibytes << 20).map_err(|error| fault(&error.to_string()))?;
     let bytes = bytes.ok_or_else(|| fault(&format!("too large: the limit is {mebibytes} MiB")))?;
-    let text = String::from_utf8(bytes)
+    let mut text = String::from_utf8(bytes)
         .unwrap_or_else(|other| encoding_rs::UTF_8.decode(other.as_bytes()).0.into_owned());
     if text.contains('\0') {
         return Err(fault("this is not text; save it as UTF-8 text or CSV"));
     }
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     Ok(text)
 }
 

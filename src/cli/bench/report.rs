@@ -46,7 +46,7 @@ pub(super) struct Saved {
 impl Saved {
     pub(super) fn read(path: &Path) -> Result<Self, Failure> {
         let text = text::read(path, 1)?;
-        let saved = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+        let saved = serde_json::from_str(&text);
         let cause = match saved.as_ref().map(Self::from_json) {
             Ok(Some(saved)) => return Ok(saved),
             Ok(None) => "a field is missing or wrong".into(),
