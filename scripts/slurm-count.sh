@@ -46,8 +46,11 @@ for_count=("${@:2}")
 command -v sbatch >/dev/null || refuse "sbatch is not on the PATH"
 program=$(command -v "${QUEENCOUNT:-queencount}") || refuse "queencount not found: set QUEENCOUNT"
 program=$(realpath -- "$program") script=$(realpath -- "$0")
-# A bad option is better found now than in K logs.
-"$program" 1 --threads 1 "${for_count[@]}" >/dev/null
+# A bad option is better found now than in K logs. This node need not have the GPUs that the
+# tasks will, so it is shown none, and only bad usage counts.
+status=0
+complaint=$(CUDA_VISIBLE_DEVICES='' "$program" 1 --threads 1 "${for_count[@]}" 2>&1 >/dev/null) || status=$?
+[ "$status" -le 1 ] || refuse "${complaint#error: }"
 mkdir -p -- "$folder"
 folder=$(realpath -- "$folder")
 cd "$folder"

@@ -7,7 +7,7 @@ use crate::checkpoint::{Ledger, Record};
 use crate::counter::Counter;
 use crate::error::Error;
 use crate::kernel::Kernel;
-use crate::schedule::{Progress, Report, Workload};
+use crate::schedule::{self, Progress, Report, Workload};
 
 /// What an audit found.
 #[derive(Clone, Debug)]
@@ -38,10 +38,11 @@ pub struct Mismatch {
 impl Counter {
     /// Recomputes `sample` records of `ledger`, chosen by `seed`; all of them if it has no more.
     /// Each gets the fastest kernel other than its own, unless [`Counter::with_kernel`] chose one.
+    /// GPUs count as the fastest kernel, and as the only one unless the CPU is beside them.
     /// `observe` is as in [`Counter::count_observed`].
     ///
     /// # Errors
-    /// [`Error::Stopped`], [`Error::ThreadsRefused`].
+    /// [`Error::Stopped`], [`Error::ThreadsRefused`], [`Error::GpuFailed`].
     pub fn audit(
         &self,
         ledger: &Ledger,
@@ -51,7 +52,11 @@ impl Counter {
     ) -> Result<Audit, Error> {
         let sample = sample.min(ledger.records.len() as u64) as usize;
         let chosen = fastrand::Rng::with_seed(seed).choose_multiple(&ledger.records, sample);
-        let available = self.chosen_kernel().map_or_else(Kernel::available, |kernel| vec![kernel]);
+        let counter = self.clone().with_method(ledger.method());
+        let mut available = if counter.uses_cpu() { counter.cpu_kernels() } else { Vec::new() };
+        if !counter.gpus().is_empty() {
+            available.insert(0, Kernel::Gpu);
+        }
         let kernel_for = |record: &Record| {
             let other = available.iter().find(|&&kernel| Some(kernel) != record.kernel);
             *other.unwrap_or(&available[0])
@@ -71,14 +76,16 @@ impl Counter {
             }
             blocks.sort_unstable();
             let report: Report = &mut |finished, progress| {
-                audit.mismatches.extend(finished.iter().filter_map(|&(block, computed)| {
+                audit.mismatches.extend(finished.iter().filter_map(|it| {
+                    let (block, computed) = (it.block, it.subtotal);
                     let recorded = ledger.record_of(block)?.subtotal;
                     (recorded != computed).then_some(Mismatch { block, recorded, computed })
                 }));
                 progress.map_or(ControlFlow::Continue(()), |it| observe(it.since(started)))
             };
             let (places, block_at) = (blocks.len() as u64, &|place| Some(blocks[place as usize]));
-            self.run(&Workload { plan, places, block_at, work, work_done }, kernel, report)?;
+            let workload = Workload { plan, places, block_at, work, work_done };
+            schedule::run(&workload, counter.only_with(kernel).crew()?, report)?;
             work_done += blocks.iter().map(|&block| plan.work_of(block)).sum::<f64>();
             audit.kernels.push(kernel);
         }

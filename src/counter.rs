@@ -1,13 +1,14 @@
-//! The public way to count: choose a method, a kernel and threads, and get a [`Count`].
+//! The public way to count: choose a method, a kernel, threads and GPUs, and get a [`Count`].
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
 use crate::checkpoint::Checkpoint;
 use crate::error::{Error, MAX_THREADS};
+use crate::gpu::Gpu;
 use crate::kernel::Kernel;
 use crate::method::Method;
-use crate::schedule::{self, Progress, Report, Workload};
+use crate::schedule::{self, Crew, Finished, Progress, Report, Workload};
 use crate::shard::Shard;
 
 /// A finished count, and how it was made.
@@ -23,10 +24,12 @@ pub struct Count {
     pub by_column: Option<Vec<u128>>,
     /// The method used.
     pub method: Method,
-    /// The kernel used.
+    /// The kernel used: [`Kernel::Gpu`] if GPUs counted alone, or else the CPU's.
     pub kernel: Kernel,
     /// The threads allowed. A small board has too little work to start them all.
     pub threads: usize,
+    /// The GPUs that were given work, by [`Gpu::index`].
+    pub gpus: Vec<usize>,
     /// The time taken by the clock on the wall; for a resumed count, by its last part.
     pub elapsed: Duration,
 }
@@ -48,6 +51,9 @@ pub struct Counter {
     /// `None` leaves the choice to the library.
     kernel: Option<Kernel>,
     threads: usize,
+    gpus: Vec<Gpu>,
+    cpu_beside_gpus: bool,
+    warn: fn(&Error),
 }
 
 impl Default for Counter {
@@ -61,7 +67,8 @@ impl Counter {
     /// quotas allow.
     pub fn new() -> Self {
         let threads = num_cpus::get().min(MAX_THREADS);
-        Self { method: Method::default(), kernel: None, threads }
+        let (method, gpus) = (Method::default(), Vec::new());
+        Self { method, kernel: None, threads, gpus, cpu_beside_gpus: false, warn: |_| () }
     }
 
     /// Counts by `method`.
@@ -70,7 +77,7 @@ impl Counter {
         Self { method, ..self }
     }
 
-    /// Counts with `kernel`.
+    /// Counts with `kernel` on the CPU.
     ///
     /// # Errors
     /// [`Error::KernelUnavailable`] if this CPU cannot run it.
@@ -78,7 +85,7 @@ impl Counter {
         kernel.checked().map(|_| Self { kernel: Some(kernel), ..self })
     }
 
-    /// Counts with up to `threads` threads.
+    /// Counts with up to `threads` threads on the CPU.
     ///
     /// # Errors
     /// [`Error::BadThreadCount`] for zero, or more than 4096.
@@ -89,18 +96,59 @@ impl Counter {
         }
     }
 
+    /// Counts on `gpus` instead of the CPU; with none, on the CPU. GPUs serve [`Method::Split`]:
+    /// backtracking, completions and symmetric solutions stay on the CPU.
+    #[must_use]
+    pub fn with_gpus(self, gpus: impl IntoIterator<Item = Gpu>) -> Self {
+        let mut gpus: Vec<Gpu> = gpus.into_iter().collect();
+        gpus.sort_by_key(Gpu::index);
+        gpus.dedup_by_key(|gpu| gpu.index());
+        Self { gpus, ..self }
+    }
+
+    /// Lets the CPU count beside the GPUs, less one of its threads for each GPU to be fed.
+    #[must_use]
+    pub fn with_cpu_beside_gpus(self) -> Self {
+        Self { cpu_beside_gpus: true, ..self }
+    }
+
+    /// Calls `warn`, on any thread, with the [`Error::GpuFailed`] of a GPU whose work goes to the
+    /// other devices. The failure of the last device is the count's error instead.
+    #[must_use]
+    pub fn with_warnings(self, warn: fn(&Error)) -> Self {
+        Self { warn, ..self }
+    }
+
     /// The method that a count will use.
     pub fn method(&self) -> Method {
         self.method
     }
 
-    /// The kernel that a count will use.
+    /// The kernel that a count will use, as in [`Count::kernel`].
     pub fn kernel(&self) -> Kernel {
-        self.kernel.unwrap_or_else(|| Kernel::available()[0])
+        if self.uses_cpu() { self.cpu_kernels()[0] } else { Kernel::Gpu }
     }
 
-    pub(crate) fn chosen_kernel(&self) -> Option<Kernel> {
-        self.kernel
+    /// The CPU's kernels that may be used, fastest first.
+    pub(crate) fn cpu_kernels(&self) -> Vec<Kernel> {
+        self.kernel.map_or_else(Kernel::available, |kernel| vec![kernel])
+    }
+
+    /// The GPUs that a count will use.
+    pub fn gpus(&self) -> &[Gpu] {
+        if self.method == Method::Split { &self.gpus } else { &[] }
+    }
+
+    pub(crate) fn uses_cpu(&self) -> bool {
+        self.cpu_beside_gpus || self.gpus().is_empty()
+    }
+
+    /// `kernel` is [`Kernel::Gpu`], or one of [`Counter::cpu_kernels`].
+    pub(crate) fn only_with(&self, kernel: Kernel) -> Self {
+        match kernel {
+            Kernel::Gpu => Self { cpu_beside_gpus: false, ..self.clone() },
+            _ => Self { kernel: Some(kernel), gpus: Vec::new(), ..self.clone() },
+        }
     }
 
     /// The most threads that a count will use.
@@ -111,7 +159,8 @@ impl Counter {
     /// Counts the solutions on a board of `n` by `n`.
     ///
     /// # Errors
-    /// [`Error::SizeTooLarge`] above [`MAX_N`](crate::MAX_N); [`Error::ThreadsRefused`].
+    /// [`Error::SizeTooLarge`] above [`MAX_N`](crate::MAX_N); [`Error::ThreadsRefused`];
+    /// [`Error::GpuFailed`].
     pub fn count(&self, n: u32) -> Result<Count, Error> {
         self.count_observed(n, |_| Continue(()))
     }
@@ -126,18 +175,18 @@ impl Counter {
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
         let started = Instant::now();
-        let (method, kernel, plan) = (self.method, self.kernel(), &*self.method.plan(n)?);
+        let plan = &*self.method.plan(n)?;
         // Q(n) is at most n!, and 32! is below 2^118.
         let (mut total, mut by_column) = (0, plan.by_column(&mut std::iter::empty()));
         let report: Report = &mut |finished, progress| {
-            total += finished.iter().map(|(_, subtotal)| subtotal).sum::<u128>();
-            let more = plan.by_column(&mut finished.iter().copied()).unwrap_or_default();
+            total += Finished::sum(finished);
+            let subtotals = &mut finished.iter().map(|it| (it.block, it.subtotal));
+            let more = plan.by_column(subtotals).unwrap_or_default();
             by_column.iter_mut().flatten().zip(more).for_each(|(sum, more)| *sum += more);
             progress.map_or(Continue(()), &mut observe)
         };
-        self.run(&Workload::whole(plan), kernel, report)?;
-        let (threads, elapsed) = (self.threads, started.elapsed());
-        Ok(Count { n, total, by_column, method, kernel, threads, elapsed })
+        schedule::run(&Workload::whole(plan), self.crew()?, report)?;
+        Ok(Count { by_column, ..self.finished(n, total, started) })
     }
 
     /// Computes the blocks of `shard` that `checkpoint` lacks, by the checkpoint's method, and saves
@@ -160,14 +209,16 @@ impl Counter {
     ///
     /// # Errors
     /// [`Error::Stopped`], with the finished blocks saved; [`Error::CannotSave`];
-    /// [`Error::ThreadsRefused`].
+    /// [`Error::ThreadsRefused`]; [`Error::GpuFailed`], also with the finished blocks saved.
     pub fn resume(
         &self,
         checkpoint: &mut Checkpoint,
         shard: Shard,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Option<Count>, Error> {
-        let (started, kernel) = (Instant::now(), self.kernel());
+        let (started, counter) =
+            (Instant::now(), self.clone().with_method(checkpoint.ledger.method()));
+        let crew = counter.crew()?;
         checkpoint.begin(shard)?;
         let Checkpoint { ledger, journal } = &mut *checkpoint;
         let (plan, mut saved) = (&*ledger.plan, Ok(()));
@@ -182,32 +233,29 @@ impl Counter {
             work: shard.work(plan),
             work_done: own.map(|block| plan.work_of(block)).sum(),
         };
-        let computed = self.run(&workload, kernel, &mut |finished, progress| {
+        let computed = schedule::run(&workload, crew, &mut |finished, progress| {
             if saved.is_ok() {
-                saved = journal.save(finished, kernel);
+                saved = journal.save(finished);
             }
             if saved.is_ok() { progress.map_or(Continue(()), &mut observe) } else { Break(()) }
         });
         saved.and(checkpoint.settle()).and(computed)?;
 
         let ledger = checkpoint.ledger();
-        Ok(ledger.total().map(|total| Count {
-            n: ledger.n(),
-            total,
-            by_column: ledger.by_column(),
-            method: ledger.method(),
-            kernel,
-            threads: self.threads,
-            elapsed: started.elapsed(),
-        }))
+        let count = ledger.total().map(|total| counter.finished(ledger.n(), total, started));
+        Ok(count.map(|count| Count { by_column: ledger.by_column(), ..count }))
     }
 
-    pub(crate) fn run(
-        &self,
-        workload: &Workload,
-        kernel: Kernel,
-        report: Report,
-    ) -> Result<(), Error> {
-        schedule::run(workload, kernel.checked()?, self.threads, report)
+    pub(crate) fn finished(&self, n: u32, total: u128, started: Instant) -> Count {
+        let (method, kernel, threads) = (self.method, self.kernel(), self.threads);
+        let (gpus, elapsed) = (self.gpus().iter().map(Gpu::index).collect(), started.elapsed());
+        Count { n, total, by_column: None, method, kernel, threads, gpus, elapsed }
+    }
+
+    pub(crate) fn crew(&self) -> Result<Crew<'_>, Error> {
+        let (gpus, kernel) = (self.gpus(), self.cpu_kernels()[0]);
+        let threads =
+            if self.uses_cpu() { self.threads.saturating_sub(gpus.len()).max(1) } else { 0 };
+        Ok(Crew { kernel, instructions: kernel.checked()?, threads, gpus, warn: self.warn })
     }
 }

@@ -28,6 +28,21 @@ pub enum Error {
     /// The system refused to start the threads, for the reason given.
     #[error("cannot start the threads: {0}")]
     ThreadsRefused(String),
+    /// There is no GPU to be had, for the reason given.
+    #[error("found no GPU: {0}")]
+    NoGpu(String),
+    /// A GPU cannot start, cannot hold the board, or failed in mid-count. Nothing that it left
+    /// unfinished is counted.
+    #[error("GPU {index} ({name}) cannot count: {cause}")]
+    #[non_exhaustive]
+    GpuFailed {
+        /// As [`Gpu::index`](crate::Gpu::index).
+        index: usize,
+        /// As [`Gpu::name`](crate::Gpu::name).
+        name: String,
+        /// What went wrong, in words.
+        cause: String,
+    },
     /// The observer asked to stop.
     #[error("the count was stopped")]
     Stopped,

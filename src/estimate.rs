@@ -1,13 +1,15 @@
 //! The time and the result of a count, from a few seconds of samples.
 
+use std::ops::ControlFlow::Continue;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crate::counter::Counter;
 use crate::error::Error;
-use crate::schedule::{Scatter, thread_pool};
-use crate::unit::Guess;
+use crate::gpu::Gpu;
+use crate::schedule::{Casualties, Scatter, thread_pool};
+use crate::unit::{FEEDERS_PER_GPU, Guess, Halt, Plan};
 
 /// Up to this size, counting is quicker than sampling.
 const LARGEST_COUNTED: u32 = 14;
@@ -26,7 +28,7 @@ pub struct Estimate {
     pub seconds: f64,
     /// The error of `seconds`.
     pub seconds_error: f64,
-    /// How many units were sampled; 0 for a board so small that it was counted.
+    /// How many samples were taken; 0 for a board so small that it was counted.
     pub samples: u64,
 }
 
@@ -57,7 +59,7 @@ impl Moments {
 }
 
 impl Counter {
-    /// Estimates the count of `n` by sampling its units on all threads for about `duration`; on the
+    /// Estimates the count of `n` by sampling its units on all devices for about `duration`; on the
     /// largest boards for longer, until there are enough samples.
     ///
     /// # Errors
@@ -74,26 +76,141 @@ impl Counter {
                 samples: 0,
             });
         }
-        let (plan, instructions) = (self.method().plan(n)?, self.kernel().checked()?);
-        let (units, started) = (Scatter::below(plan.units()), Instant::now());
-        let (next, fruitful) = (AtomicU64::new(1), AtomicU64::new(0));
-        let both = |a: [Moments; 2], b: [Moments; 2]| [a[0].and(b[0]), a[1].and(b[1])];
-        let threads = plan.blocks().min(self.threads() as u64) as usize;
-        let by_thread = thread_pool(threads)?.broadcast(|_| {
-            let (mut worker, mut moments) = (plan.worker(instructions), Default::default());
-            // A sample that has begun always counts: dropping it would favour the quick ones.
-            while started.elapsed() < duration || fruitful.load(Relaxed) < FEWEST_SAMPLES {
-                let draw = next.fetch_add(1, Relaxed);
-                let Guess { subtotal, seconds } =
-                    worker.guess(units.nth(draw), &mut fastrand::Rng::with_seed(draw));
-                fruitful.fetch_add(u64::from(subtotal > 0.0), Relaxed);
-                moments = both(moments, [subtotal, seconds].map(Moments::of));
-            }
-            moments
+        let (plan, crew) = (&*self.method().plan(n)?, self.crew()?);
+        let threads = plan.blocks().min(crew.threads as u64) as usize;
+        let (units, turn) =
+            (plan.units(), crew.gpu_turn(plan, plan.blocks()) * plan.units_per_block());
+        // A GPU's sample is a whole turn, as in a count. The CPU comes last.
+        let gpus = crew.gpus.iter().map(|_| Sampling::new(units.div_ceil(turn), FEEDERS_PER_GPU));
+        let devices: Vec<Sampling> = gpus.chain([Sampling::new(units, threads)]).collect();
+        let casualties = Casualties::none_in(crew);
+
+        let feeders = FEEDERS_PER_GPU * crew.gpus.len();
+        let by_thread = thread_pool(feeders + threads)?.broadcast(|thread| {
+            let device = thread.index().min(feeders) / FEEDERS_PER_GPU;
+            let moments = match crew.gpus.get(device) {
+                Some(gpu) => sample_gpu(plan, gpu, turn, &devices[device], duration),
+                None => {
+                    let mut worker = plan.worker(crew.instructions);
+                    devices[device].run(duration, |unit, random| Ok(worker.guess(unit, random)))
+                }
+            };
+            let moments = moments.unwrap_or_else(|halt| {
+                if let Halt::Failed(fault) = halt {
+                    casualties.add(device, fault);
+                }
+                Default::default()
+            });
+            (device, moments)
         });
-        let [subtotals, times] = by_thread.into_iter().fold(Default::default(), both);
-        let [count, count_error] = subtotals.scaled(plan.units() as f64);
-        let [seconds, seconds_error] = times.scaled(plan.units() as f64 / threads as f64);
-        Ok(Estimate { count, count_error, seconds, seconds_error, samples: times.count as u64 })
+        casualties.check()?;
+        let working =
+            (0..devices.len()).filter(|&it| devices[it].threads > 0 && !casualties.include(it));
+        let estimates = working.map(|device| {
+            let own = by_thread.iter().filter(|(of, _)| *of == device);
+            devices[device]
+                .estimate(own.map(|&(_, moments)| moments).fold(Default::default(), both))
+        });
+        Ok(estimates.reduce(together).expect("a device is left"))
+    }
+}
+
+/// Of the subtotals, and of the times.
+type Both = [Moments; 2];
+
+fn both(a: Both, b: Both) -> Both {
+    [a[0].and(b[0]), a[1].and(b[1])]
+}
+
+/// The draws that the threads of one device share.
+struct Sampling {
+    population: u64,
+    threads: usize,
+    order: Scatter,
+    next: AtomicU64,
+    fruitful: AtomicU64,
+}
+
+impl Sampling {
+    fn new(population: u64, threads: usize) -> Self {
+        let (next, fruitful) = (AtomicU64::new(1), AtomicU64::new(0));
+        Self { population, threads, order: Scatter::below(population), next, fruitful }
+    }
+
+    /// One thread's samples.
+    fn run(
+        &self,
+        duration: Duration,
+        mut guess: impl FnMut(u64, &mut fastrand::Rng) -> Result<Guess, Halt>,
+    ) -> Result<Both, Halt> {
+        let (started, mut moments) = (Instant::now(), Both::default());
+        // A sample that has begun always counts: dropping it would favour the quick ones.
+        while started.elapsed() < duration || self.fruitful.load(Relaxed) < FEWEST_SAMPLES {
+            let draw = self.next.fetch_add(1, Relaxed);
+            let Guess { subtotal, seconds } =
+                guess(self.order.nth(draw), &mut fastrand::Rng::with_seed(draw))?;
+            self.fruitful.fetch_add(u64::from(subtotal > 0.0), Relaxed);
+            moments = both(moments, [subtotal, seconds].map(Moments::of));
+        }
+        Ok(moments)
+    }
+
+    /// For this device alone.
+    fn estimate(&self, [subtotals, times]: Both) -> Estimate {
+        let [count, count_error] = subtotals.scaled(self.population as f64);
+        let [seconds, seconds_error] = times.scaled(self.population as f64 / self.threads as f64);
+        Estimate { count, count_error, seconds, seconds_error, samples: times.count as u64 }
+    }
+}
+
+fn sample_gpu(
+    plan: &dyn Plan,
+    gpu: &Gpu,
+    units_in_turn: u64,
+    sampling: &Sampling,
+    duration: Duration,
+) -> Result<Both, Halt> {
+    let mut feeder = plan.feeder(gpu)?;
+    sampling.run(duration, |turn, _| {
+        let first = turn * units_in_turn;
+        let units: Vec<u64> = (first..plan.units().min(first + units_in_turn)).collect();
+        feeder.warm_up(first);
+        let started = Instant::now();
+        let subtotal: u128 = feeder.subtotals(&units, &mut |_| Continue(()))?.iter().sum();
+        Ok(Guess { subtotal: subtotal as f64, seconds: started.elapsed().as_secs_f64() })
+    })
+}
+
+/// For two devices that share a count: their paces add up, and the surer count stands.
+fn together(a: Estimate, b: Estimate) -> Estimate {
+    let seconds = 1.0 / (1.0 / a.seconds + 1.0 / b.seconds);
+    let [of_a, of_b] = [a, b].map(|it| it.seconds_error * (seconds / it.seconds).powi(2));
+    let surer = if a.count_error <= b.count_error { a } else { b };
+    Estimate { seconds, seconds_error: of_a.hypot(of_b), samples: a.samples + b.samples, ..surer }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_paces_of_devices_add_up() {
+        let fast = Estimate {
+            count: 90.0,
+            count_error: 1.0,
+            seconds: 20.0,
+            seconds_error: 4.0,
+            samples: 8,
+        };
+        let slow = Estimate {
+            count: 80.0,
+            count_error: 9.0,
+            seconds: 60.0,
+            seconds_error: 0.0,
+            samples: 9,
+        };
+        let both = together(slow, fast);
+        assert_eq!((both.count, both.count_error, both.samples), (90.0, 1.0, 17));
+        assert!((both.seconds - 15.0).abs() < 1e-9 && (both.seconds_error - 2.25).abs() < 1e-9);
     }
 }

@@ -21,11 +21,14 @@ pub enum Kernel {
     Avx512,
     /// For 64-bit Arm.
     Neon,
+    /// For NVIDIA GPUs. [`Counter::with_gpus`](crate::Counter::with_gpus) chooses it.
+    Gpu,
 }
 
 impl Kernel {
     /// Fastest first.
-    pub(crate) const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Gpu, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// The kernels that this CPU can run, fastest first. [`Kernel::Portable`] is always among them.
     pub fn available() -> Vec<Self> {
@@ -55,6 +58,7 @@ impl Kernel {
             Self::Avx2 => "x86-64 with AVX2 and BMI2",
             Self::Avx512 => "x86-64 with AVX-512 VBMI, BITALG and GFNI",
             Self::Neon => "64-bit Arm",
+            Self::Gpu => "an NVIDIA GPU",
         }
     }
 }
@@ -66,6 +70,7 @@ impl fmt::Display for Kernel {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Gpu => "gpu",
         })
     }
 }

@@ -6,7 +6,7 @@
 //! # Ok::<(), queencount::Error>(())
 //! ```
 //!
-//! A [`Counter`] chooses the [`Method`], the [`Kernel`] and the threads, and can report
+//! A [`Counter`] chooses the [`Method`], the [`Kernel`], the threads and any [`Gpu`], and reports
 //! [`Progress`]. A long count is saved in a [`Checkpoint`], whole or as one [`Shard`], and a
 //! [`Ledger`] adds up checkpoints. The library prints nothing; with `default-features = false` it
 //! builds without the command's dependencies.
@@ -21,6 +21,7 @@ mod checkpoint;
 mod counter;
 mod error;
 mod estimate;
+mod gpu;
 mod kernel;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -45,6 +46,7 @@ pub use checkpoint::{Checkpoint, Ledger};
 pub use counter::{Count, Counter};
 pub use error::{Error, MAX_N};
 pub use estimate::Estimate;
+pub use gpu::Gpu;
 pub use kernel::Kernel;
 pub use method::Method;
 pub use read::MAX_GRID_N;

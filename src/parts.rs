@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Continue};
 use crate::counter::Counter;
 use crate::error::Error;
 use crate::kernel::Instructions;
-use crate::schedule::{Progress, Workload};
+use crate::schedule::{self, Finished, Progress, Workload};
 use crate::unit::{AfterPiece, Plan, Worker};
 
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
@@ -21,8 +21,9 @@ pub(crate) fn sum<T: Sync>(
 ) -> Result<u128, Error> {
     let plan = &Parts { parts, count };
     let mut total = 0;
-    counter.run(&Workload::whole(plan), counter.kernel(), &mut |finished, progress| {
-        total += finished.iter().map(|(_, subtotal)| subtotal).sum::<u128>();
+    let on_cpu = counter.clone().with_gpus([]);
+    schedule::run(&Workload::whole(plan), on_cpu.crew()?, &mut |finished, progress| {
+        total += Finished::sum(finished);
         progress.map_or(Continue(()), &mut *observe)
     })?;
     Ok(total)

@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, Range};
 use std::time::Instant;
 
+use crate::gpu::{Fault, Gpu};
 use crate::kernel::Instructions;
 
 /// Says what the units are. It depends on the size and the method alone: never on the kernel,
@@ -16,6 +17,11 @@ pub(crate) trait Plan: Send + Sync {
     fn total_work(&self) -> f64;
     fn worker(&self, instructions: Instructions) -> Box<dyn Worker + '_>;
 
+    /// One of [`FEEDERS_PER_GPU`].
+    fn feeder(&self, _gpu: &Gpu) -> Result<Box<dyn Feeder + '_>, Fault> {
+        Err(Fault("only the split method runs on a GPU".into()))
+    }
+
     /// A *block* is so many consecutive units: what is saved, and shared out, as one.
     fn units_per_block(&self) -> u64 {
         1
@@ -23,6 +29,11 @@ pub(crate) trait Plan: Send + Sync {
 
     /// How many consecutive blocks a worker should get, if it gains from that.
     fn blocks_in_turn(&self) -> u64 {
+        1
+    }
+
+    /// The same for a feeder.
+    fn blocks_in_gpu_turn(&self) -> u64 {
         1
     }
 
@@ -73,5 +84,36 @@ pub(crate) trait Worker {
     /// Unless a worker can sample a part, the guess is exact.
     fn guess(&mut self, unit: u64, _random: &mut fastrand::Rng) -> Guess {
         Guess::exact(self, unit)
+    }
+}
+
+/// While one host thread prepares its next launches, those of the others keep the GPU busy.
+pub(crate) const FEEDERS_PER_GPU: usize = 4;
+
+/// Has a GPU turn units into subtotals, many at a time.
+pub(crate) trait Feeder {
+    /// `after_piece` hears of work done, roughly, on the scale of [`Plan::work`].
+    fn subtotals(&mut self, units: &[u64], after_piece: AfterPiece) -> Result<Vec<u128>, Halt>;
+
+    /// Does what `unit` needs and a whole count does only once, so that a sample can leave it out.
+    fn warm_up(&mut self, _unit: u64) {}
+}
+
+/// Why a feeder gives no subtotals.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Halt {
+    Stopped,
+    Failed(Fault),
+}
+
+impl Halt {
+    pub(crate) fn unless(going_on: ControlFlow<()>) -> Result<(), Self> {
+        going_on.continue_value().ok_or(Self::Stopped)
+    }
+}
+
+impl<F: Into<Fault>> From<F> for Halt {
+    fn from(fault: F) -> Self {
+        Self::Failed(fault.into())
     }
 }

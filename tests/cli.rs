@@ -72,7 +72,7 @@ fn info_says_what_a_count_would_use() {
     let version = env!("CARGO_PKG_VERSION");
     assert_eq!(
         info,
-        json!({"version": version, "threads": 5, "kernel": kernels[0], "kernels": kernels})
+        json!({"version": version, "threads": 5, "kernel": kernels[0], "kernels": kernels, "gpus": []})
     );
     assert!(printed("info --kernel portable", b"").contains("kernel:  portable\n"));
 }
@@ -102,7 +102,6 @@ fn bad_arguments_get_one_line_that_names_the_cause() {
         ("8 --threads 100000", "100000 threads"),
         ("8 --thread 2", "'--threads'"),
         ("8 --method guess", "split, backtrack"),
-        ("8 --device gpu", "cpu"),
         ("8 --by-column --method split", "needs the backtrack method"),
         ("a\n\x1b[2Jb", "'a\\n\\u{1b}[2Jb'"),
     ] {

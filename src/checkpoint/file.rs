@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use super::format::{self, Record};
 use super::ledger::{Ledger, conflict};
 use crate::error::Error;
-use crate::kernel::Kernel;
 use crate::method::Method;
+use crate::schedule::Finished;
 use crate::shard::Shard;
 
 /// The most that a power cut can take of the finished blocks.
@@ -142,8 +142,13 @@ pub(crate) struct Journal {
 impl Journal {
     /// Writes the blocks at once, where `kill -9` cannot take them. Call it often, even with none:
     /// it also gets them to the disk.
-    pub(crate) fn save(&mut self, blocks: &[(u64, u128)], kernel: Kernel) -> Result<(), Error> {
-        let record = |&(block, subtotal)| Record { block, subtotal, kernel: Some(kernel), file: 0 };
+    pub(crate) fn save(&mut self, blocks: &[Finished]) -> Result<(), Error> {
+        let record = |&Finished { block, subtotal, kernel }| Record {
+            block,
+            subtotal,
+            kernel: Some(kernel),
+            file: 0,
+        };
         self.append(blocks.iter().map(record).collect())?;
         match self.unsynced_since {
             Some(since) if since.elapsed() >= SYNC_EVERY => self.sync(),

@@ -35,6 +35,8 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let counter = arguments.machine.counter()?;
     let ledger = Ledger::read(&arguments.files)?;
+    let counter = counter.with_method(ledger.method());
+    let counter = arguments.machine.devices.equip(&counter, ledger.n(), output)?;
     let sample = if arguments.all { u64::MAX } else { arguments.sample };
     let mut reporter = Reporter::new(ledger.n(), output);
     let audit = counter.audit(&ledger, sample, arguments.seed, |progress| {

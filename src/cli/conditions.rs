@@ -64,6 +64,10 @@ impl Task<'_> {
         self.constraints.base()
     }
 
+    pub(super) fn is_constrained(&self) -> bool {
+        self.constraints.are_given()
+    }
+
     /// Calls `count` with the sizes that the argument names, or else with the file's.
     pub(super) fn for_each_size(
         &self,

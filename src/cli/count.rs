@@ -63,6 +63,10 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         checkpoint: arguments.checkpoint.is_some(),
         shard: arguments.shard.is_some(),
     })?;
+    let devices = &arguments.machine.devices;
+    if task.is_constrained() {
+        devices.need_cpu_for("a count of completions")?;
+    }
     let stop = Stop::after(arguments.time_limit);
     let print = |mut count: Count, with_size: bool| -> Result<(), Failure> {
         count.by_column.take_if(|_| !arguments.by_column);
@@ -79,6 +83,7 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
                 print(count, sizes.is_range)?;
                 continue;
             }
+            let counter = devices.equip(&counter, n, output)?;
             let count = match &arguments.checkpoint {
                 None => Some(count_unsaved(&counter, n, &stop, output)?),
                 Some(path) => {
@@ -135,6 +140,9 @@ fn as_json(count: &Count) -> Value {
         "threads": count.threads,
         "seconds": count.elapsed.as_secs_f64(),
     });
+    if !count.gpus.is_empty() {
+        object["gpus"] = count.gpus.clone().into();
+    }
     if let Some(columns) = &count.by_column {
         object["by_column"] = columns.iter().map(u128::to_string).collect();
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use queencount::{Counter, Estimate};
+use queencount::{Counter, Estimate, Gpu};
 use serde_json::json;
 
 use super::failure::Failure;
@@ -30,11 +30,12 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let n = parse_size(&arguments.size).map_err(Failure::Input)?;
     let counter = arguments.machine.counter()?.with_method(arguments.method.into());
+    let counter = arguments.machine.devices.equip(&counter, n, output)?;
     let estimate = counter.estimate(n, arguments.sample_for)?;
     if !output.json {
         return Ok(print_plain(&counter, &estimate)?);
     }
-    Ok(result(json!({
+    let mut object = json!({
         "n": n,
         "count": format!("{:.0}", estimate.count),
         "count_error": format!("{:.0}", estimate.count_error),
@@ -44,7 +45,11 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         "seconds": estimate.seconds,
         "seconds_error": estimate.seconds_error,
         "samples": estimate.samples,
-    }))?)
+    });
+    if !counter.gpus().is_empty() {
+        object["gpus"] = counter.gpus().iter().map(Gpu::index).collect();
+    }
+    Ok(result(object)?)
 }
 
 fn print_plain(counter: &Counter, estimate: &Estimate) -> std::io::Result<()> {
@@ -57,7 +62,12 @@ fn print_plain(counter: &Counter, estimate: &Estimate) -> std::io::Result<()> {
         0 => estimate.count.to_string(),
         _ => format!("{:.2e}", estimate.count),
     };
-    let setup = super::progress::setup(counter.method(), counter.kernel(), counter.threads());
+    let setup = super::progress::setup(
+        counter.method(),
+        counter.kernel(),
+        counter.threads(),
+        counter.gpus().len(),
+    );
     result(format_args!("time:  {time} ({setup})"))?;
     result(format_args!("count: {}", with_error(count, estimate.count_error, estimate.count)))
 }

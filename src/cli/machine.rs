@@ -1,19 +1,21 @@
 //! The options that say what to count with.
 
 use clap::{Args, ValueEnum};
-use queencount::{Counter, Error, Kernel, Method};
+use queencount::{Counter, Kernel, Method};
+
+use super::devices::Devices;
+use super::failure::Failure;
 
 #[derive(Args)]
 pub(super) struct Machine {
-    /// Threads to use [default: one per available CPU]
+    /// CPU threads to use [default: one per available CPU]
     #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = parse_threads)]
     threads: Option<usize>,
     /// Instructions to use; auto is the fastest that this CPU has
     #[arg(long, value_enum, default_value_t = KernelChoice::Auto)]
     kernel: KernelChoice,
-    /// Where to count
-    #[arg(long, value_enum, default_value_t = Device::Cpu)]
-    device: Device,
+    #[command(flatten)]
+    pub(super) devices: Devices,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -40,29 +42,24 @@ enum KernelChoice {
     Neon,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Device {
-    Cpu,
-}
-
 fn parse_threads(text: &str) -> Result<usize, &'static str> {
     text.parse().map_err(|_| "expected a whole number of threads, such as 4")
 }
 
 impl Machine {
-    pub(super) fn counter(&self) -> Result<Counter, Error> {
-        let mut counter = match self.device {
-            Device::Cpu => Counter::new(),
+    /// On the CPU; [`Devices::equip`] adds any GPUs.
+    pub(super) fn counter(&self) -> Result<Counter, Failure> {
+        self.devices.check()?;
+        let counter =
+            self.threads.map_or(Ok(Counter::new()), |it| Counter::new().with_threads(it))?;
+        let kernel = match self.kernel {
+            KernelChoice::Auto => return Ok(counter),
+            KernelChoice::Portable => Kernel::Portable,
+            KernelChoice::Avx2 => Kernel::Avx2,
+            KernelChoice::Avx512 => Kernel::Avx512,
+            KernelChoice::Neon => Kernel::Neon,
         };
-        if let Some(threads) = self.threads {
-            counter = counter.with_threads(threads)?;
-        }
-        match self.kernel {
-            KernelChoice::Auto => Ok(counter),
-            KernelChoice::Portable => counter.with_kernel(Kernel::Portable),
-            KernelChoice::Avx2 => counter.with_kernel(Kernel::Avx2),
-            KernelChoice::Avx512 => counter.with_kernel(Kernel::Avx512),
-            KernelChoice::Neon => counter.with_kernel(Kernel::Neon),
-        }
+        self.devices.need_cpu_for(&format!("the {kernel} kernel"))?;
+        Ok(counter.with_kernel(kernel)?)
     }
 }

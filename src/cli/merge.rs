@@ -34,6 +34,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
+    arguments.machine.devices.need_cpu_for("merge")?;
     let (counter, stop) = (arguments.machine.counter()?, Stop::after(None));
     let read = Ledger::read(&arguments.files)?;
     let mut gathered = None;

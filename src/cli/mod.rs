@@ -7,6 +7,7 @@ mod check;
 mod conditions;
 mod constraints;
 mod count;
+mod devices;
 mod estimate;
 mod failure;
 mod first;
@@ -54,6 +55,7 @@ Examples:
   queencount 8 --queen 3,1      the solutions with a queen in row 3, column 1
   queencount estimate 25        how long that count would take
   queencount 25 --checkpoint q  a count that can stop and resume
+  queencount 24 --device gpu    count on NVIDIA GPUs
   queencount list 6             every solution
   queencount check 1,3,0,2      whether that is a solution
   queencount count --help       all the options of a command";
@@ -78,7 +80,7 @@ enum Command {
     Verify(verify::Arguments),
     /// Score this CPU on fixed work, or stress it
     Bench(bench::Arguments),
-    /// Show the threads and kernels that a count would use
+    /// Show the threads, kernels and GPUs that a count would use
     Info(machine::Machine),
     /// Print the script that completes arguments in a shell
     Completions {

@@ -64,14 +64,17 @@ impl Reporter {
     pub(super) fn finish(self, count: Option<&Count>) {
         drop(self.bar);
         if let Some(count) = count.filter(|_| self.has_shown) {
-            let setup = setup(count.method, count.kernel, count.threads);
+            let setup = setup(count.method, count.kernel, count.threads, count.gpus.len());
             remark(&format!("n = {}: {:.1} s ({setup})", count.n, count.elapsed.as_secs_f64()));
         }
     }
 }
 
-pub(super) fn setup(method: Method, kernel: Kernel, threads: usize) -> String {
-    format!("{method}, {kernel}, {threads} thread{}", if threads == 1 { "" } else { "s" })
+pub(super) fn setup(method: Method, kernel: Kernel, threads: usize, gpus: usize) -> String {
+    let some = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let cpu = (kernel != Kernel::Gpu).then(|| format!(", {kernel}, {}", some(threads, "thread")));
+    let gpus = (gpus > 0).then(|| format!(", {}", some(gpus, "GPU")));
+    format!("{method}{}{}", cpu.unwrap_or_default(), gpus.unwrap_or_default())
 }
 
 fn new_bar(n: u32) -> ProgressBar {

@@ -121,6 +121,10 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
     let mut methods =
         arguments.method.map_or(vec![Method::Split, Method::Backtrack], |it| vec![it.into()]);
 
+    if methods == [Method::Backtrack] {
+        arguments.machine.devices.need_cpu_for("backtracking")?;
+    }
+
     // Q(n) has fewer than n - 8 digits from n = 20 on.
     let width =
         range.as_ref().map_or(15, |range| (*range.end() as usize).saturating_sub(7).max(10));
@@ -134,7 +138,11 @@ pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         if methods.is_empty() {
             break;
         }
-        let row = compute(&counter, n, &mut methods, range.is_none(), output)?;
+        let equipped = match methods.contains(&Method::Split) {
+            true => arguments.machine.devices.equip(&counter, n, output)?,
+            false => counter.clone(),
+        };
+        let row = compute(&equipped, n, &mut methods, range.is_none(), output)?;
         row.print(width, output)?;
         rows.insert(n, row);
     }

@@ -57,9 +57,7 @@ fn run(counter: &Counter, board: &Board, observe: Observer) -> Result<Count, Err
     };
     // Each solution is visited, so no run lasts until the total wraps.
     let total = parts::sum(counter, &share_out(board), &count_part, observe)?;
-    let (n, kernel, threads) = (board.size(), counter.kernel(), counter.threads());
-    let (method, elapsed) = (Method::Backtrack, started.elapsed());
-    Ok(Count { n, total, by_column: None, method, kernel, threads, elapsed })
+    Ok(counter.clone().with_method(Method::Backtrack).finished(board.size(), total, started))
 }
 
 /// A position, with 2 if it stands for its mirror image too, else 1.

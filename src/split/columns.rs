@@ -23,6 +23,40 @@ pub(super) struct Level {
     pub(super) parent_sets: usize,
 }
 
+/// The way to the wanted sets, as any kernel needs it.
+pub(super) struct Routes {
+    /// From one column, up to all but the last two.
+    pub(super) levels: Vec<Level>,
+    /// The sets that have two queens left, in the order of their numbers.
+    pub(super) last_sets: Vec<Set>,
+    /// By set, if it is on the way. The wanted sets are numbered in their order.
+    pub(super) numbers: Vec<Option<usize>>,
+}
+
+impl Routes {
+    /// `wanted` are distinct sets of one size, at least two.
+    pub(super) fn leading_to(wanted: &[Set], odd: &Lines) -> Self {
+        let mut by_size = subsets_by_size(wanted, odd);
+        let mut numbers = vec![None; odd.all() as usize + 1];
+        for sets in &by_size {
+            sets.iter().enumerate().for_each(|(number, &set)| numbers[set as usize] = Some(number));
+        }
+        let last = size(wanted[0]) - 2;
+        let mut levels = Vec::new();
+        for size in 1..=last {
+            let links =
+                by_size[size].iter().flat_map(|&set| members(set).map(move |bit| (set, bit)));
+            let parent = |(set, bit): (Set, usize)| Parent {
+                number: numbers[set as usize ^ 1 << bit].expect("a subset is on the way") as u16,
+                column: bit as u8,
+            };
+            let parents = links.map(parent).collect();
+            levels.push(Level { size, parents, parent_sets: by_size[size - 1].len() });
+        }
+        Self { levels, last_sets: by_size.swap_remove(last), numbers }
+    }
+}
+
 /// Where the ways to fill two more columns are counted. Offsets are in bytes, which saves the
 /// counting loop two shifts in a dozen instructions.
 #[derive(Clone, Copy)]
@@ -34,8 +68,8 @@ pub(super) struct Target {
     pub(super) gap: u16,
 }
 
+/// The routes, in the form that the vector kernel wants.
 pub(super) struct ColumnSets<V> {
-    /// From one column, up to all but the last two.
     pub(super) levels: Vec<Level>,
     /// How many columns are open when two queens are left.
     pub(super) open: usize,
@@ -52,11 +86,7 @@ pub(super) struct ColumnSets<V> {
 impl<V: Slices> ColumnSets<V> {
     /// `wanted` are distinct sets of one size, at least two, to be filled from `rows`.
     pub(super) fn leading_to(wanted: &[Set], odd: &Lines, rows: &Lines) -> Self {
-        let by_size = subsets_by_size(wanted, odd);
-        let mut numbers = vec![None; odd.all() as usize + 1];
-        for sets in &by_size {
-            sets.iter().enumerate().for_each(|(number, &set)| numbers[set as usize] = Some(number));
-        }
+        let Routes { levels, last_sets, mut numbers } = Routes::leading_to(wanted, odd);
         let mut cells = wanted.len().next_multiple_of(COUNTERS);
         let mut number = |set: Set| {
             *numbers[set as usize].get_or_insert_with(|| {
@@ -65,21 +95,8 @@ impl<V: Slices> ColumnSets<V> {
             })
         };
 
-        let last = size(wanted[0]) - 2;
-        let mut levels = Vec::new();
-        for size in 1..=last {
-            let links =
-                by_size[size].iter().flat_map(|&set| members(set).map(move |bit| (set, bit)));
-            let parent = |(set, bit): (Set, usize)| Parent {
-                number: number(set ^ 1 << bit) as u16,
-                column: bit as u8,
-            };
-            let parents = links.map(parent).collect();
-            levels.push(Level { size, parents, parent_sets: by_size[size - 1].len() });
-        }
-
         let (mut windows, mut targets) = (Vec::new(), Vec::new());
-        for &set in &by_size[last] {
+        for set in last_sets {
             let diagonals = |bit| odd.diagonals(rows.parity(), odd.line(bit));
             windows.extend(
                 members(odd.all() ^ set).map(|bit| diagonals(bit).map(Window::starting_at)),
@@ -91,7 +108,8 @@ impl<V: Slices> ColumnSets<V> {
                 });
             });
         }
-        Self { levels, open: odd.count() - last, windows, targets, cells, offsets_for: PhantomData }
+        let open = odd.count() - levels.len();
+        Self { levels, open, windows, targets, cells, offsets_for: PhantomData }
     }
 }
 

@@ -8,7 +8,7 @@ use super::columns::ColumnSets;
 use super::plan::{Job, Rows, SplitPlan};
 use super::reference;
 use super::seeds::Seeds;
-use super::sets::{Set, size};
+use super::sets::Set;
 use super::stars::{Star, sets_of};
 use super::tally::{Colour, Side, Tally, evenly};
 use crate::simd::{COUNTERS, Slices};
@@ -24,9 +24,8 @@ struct Wanted {
 }
 
 impl Wanted {
-    fn new(plan: &SplitPlan, job: &Job, size: usize) -> Self {
-        let mut sets = plan.odd.sets_of_size(size);
-        sets.retain(|&co| job.column_weight(co) > 0);
+    fn new(plan: &SplitPlan, job: &Job) -> Self {
+        let mut sets = job.wanted_columns(plan);
         sets.sort_by_key(|&co| job.column_weight(co));
         let weight = job.column_weight(sets[sets.len() - 1]);
         let ties = sets.partition_point(|&co| job.column_weight(co) < weight);
@@ -48,14 +47,13 @@ pub(super) struct Colours<'a, V> {
 }
 
 impl<'a, V: Slices> Colours<'a, V> {
-    /// `None` if a colour has no last two queens to count in bulk.
+    /// `None` for a lopsided job.
     pub(super) fn new(plan: &'a SplitPlan, job: &Job) -> Option<Self> {
         let (even, odd) = (&plan.even, &plan.odd);
-        let black_queens = size(job.stars.black[0].sets[0]);
-        if black_queens.min(odd.count() - black_queens) < 2 {
+        if job.is_lopsided(plan) {
             return None;
         }
-        let wanted = Wanted::new(plan, job, black_queens);
+        let wanted = Wanted::new(plan, job);
         let colour = |seed_columns, seed_rows, star_rows, wanted: &[Set]| {
             let columns = ColumnSets::leading_to(wanted, odd, star_rows);
             Colour { odd, seeds: Seeds::new(seed_rows, even, seed_columns), star_rows, columns }

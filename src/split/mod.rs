@@ -4,6 +4,7 @@
 mod agenda;
 mod cell;
 mod columns;
+mod gpu;
 mod kernel;
 mod lists;
 mod pairs;

@@ -8,11 +8,13 @@ use std::sync::OnceLock;
 
 use super::SplitWorker;
 use super::cell::WIDE_FROM;
-use super::sets::{Lines, Set};
+use super::gpu::SplitFeeder;
+use super::sets::{Lines, Set, size};
 use super::stars::{Star, choose_paths};
 use super::symmetry::{Class, Ranking};
+use crate::gpu::{Fault, Gpu};
 use crate::kernel::{Instructions, with_vectors};
-use crate::unit::{Plan, Worker};
+use crate::unit::{Feeder, Plan, Worker};
 
 /// How the row sets that go with one Ce are cut into units.
 struct Grid {
@@ -70,6 +72,23 @@ impl Job<'_> {
     pub(super) fn column_weight(&self, co: Set) -> u32 {
         self.ranking.column_weight(self.ce, co)
     }
+
+    /// The sets Co that symmetry keeps, ascending.
+    pub(super) fn wanted_columns(&self, plan: &SplitPlan) -> Vec<Set> {
+        let mut sets = plan.odd.sets_of_size(self.black_on_odd());
+        sets.retain(|&co| self.column_weight(co) > 0);
+        sets
+    }
+
+    /// Whether a colour has no last two queens to count in bulk. Only boards up to n = 13 have
+    /// such jobs, and every kernel leaves them to the reference.
+    pub(super) fn is_lopsided(&self, plan: &SplitPlan) -> bool {
+        self.black_on_odd().min(plan.odd.count() - self.black_on_odd()) < 2
+    }
+
+    fn black_on_odd(&self) -> usize {
+        size(self.stars.black[0].sets[0])
+    }
 }
 
 /// The stars whose first sets have these places.
@@ -109,10 +128,13 @@ impl SplitPlan {
         &self.grids[self.grids.partition_point(|grid| grid.units.end <= unit)]
     }
 
+    pub(super) fn ranking(&self, unit: u64) -> &Ranking {
+        let (class, ranking) = &self.classes[self.grid(unit).class];
+        ranking.get_or_init(|| class.ranking())
+    }
+
     pub(super) fn job(&self, unit: u64) -> Job<'_> {
-        let grid = self.grid(unit);
-        let (class, ranking) = &self.classes[grid.class];
-        let ranking = ranking.get_or_init(|| class.ranking());
+        let (grid, ranking) = (self.grid(unit), self.ranking(unit));
         let ce = ranking.set(grid.rank);
         let [mut white, mut black] = ranking.stars(ce, grid.sets);
         choose_paths(&mut white);
@@ -162,6 +184,10 @@ impl Plan for SplitPlan {
         })
     }
 
+    fn feeder(&self, gpu: &Gpu) -> Result<Box<dyn Feeder + '_>, Fault> {
+        Ok(Box::new(SplitFeeder::new(self, gpu)?))
+    }
+
     // Enough to repay the preparation of a job, and no more: the time left is honest only once
     // many jobs have been seen.
     fn blocks_in_turn(&self) -> u64 {
@@ -169,6 +195,18 @@ impl Plan for SplitPlan {
             ..=23 => 64,
             24 => 16,
             25 | 26 => 4,
+            _ => 1,
+        }
+    }
+
+    // From n = 24 on, that is 20 seconds to a few minutes of one CPU core.
+    fn blocks_in_gpu_turn(&self) -> u64 {
+        match self.n {
+            ..=23 => 512,
+            24 => 256,
+            25 | 26 => 64,
+            27 | 28 => 16,
+            29 => 8,
             _ => 1,
         }
     }

@@ -43,7 +43,7 @@ impl Class {
         black.max(self.n - black)
     }
 
-    fn on_odd(&self) -> usize {
+    pub(super) fn on_odd(&self) -> usize {
         self.on_even - self.n % 2
     }
 

@@ -34,7 +34,7 @@ fn every_unit_of_small_boards_equals_the_reference() {
 }
 
 /// Two neighbours from `stars`, which may share lists, with `sets` random sets each.
-fn thin_out(stars: &[Star], sets: usize, random: &mut fastrand::Rng) -> Vec<Star> {
+pub(super) fn thin_out(stars: &[Star], sets: usize, random: &mut fastrand::Rng) -> Vec<Star> {
     let first = random.usize(..=stars.len().saturating_sub(2));
     let mut stars: Vec<Star> = stars[first..].iter().take(2).cloned().collect();
     for star in &mut stars {

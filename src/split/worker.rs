@@ -12,8 +12,7 @@ use super::tally::evenly;
 use crate::simd::Slices;
 use crate::unit::{AfterPiece, Guess, Worker};
 
-/// A job, with what the kernel prepares for it; nothing for the lopsided jobs of boards up to
-/// n = 13, which go to the reference.
+/// A job, with what the kernel prepares for it; nothing for a lopsided one.
 struct Prepared<'a, V> {
     job: Job<'a>,
     colours: Option<Colours<'a, V>>,

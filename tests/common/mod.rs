@@ -14,6 +14,8 @@ pub fn command(arguments: &str) -> Command {
     let mut words = runner.split_whitespace().chain([env!("CARGO_BIN_EXE_queencount")]);
     let mut command = Command::new(words.next().unwrap());
     command.args(words).args(arguments.split_terminator(' '));
+    // The tests are the same on a machine with GPUs.
+    command.env("CUDA_VISIBLE_DEVICES", "");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -72,6 +72,7 @@ fn name(load: Load) -> &'static str {
 }
 
 pub(super) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
+    arguments.machine.devices.need_cpu_for("bench")?;
     let (counter, n) = (arguments.machine.counter()?, arguments.preset as u32);
     let solutions = Sequence::All.published(n).expect("presets are small").count as u64;
     let job = Job { work: Work::new(n, counter.kernel())?, solutions };

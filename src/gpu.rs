@@ -1,0 +1,136 @@
+//! NVIDIA GPUs: finding them, and starting them. The driver is loaded at run time, and only here.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use cudarc::driver::sys::{self, CUdevice_attribute as Attribute};
+use cudarc::driver::{CudaContext, CudaModule, DriverError, result};
+
+use crate::error::Error;
+
+/// The CUDA version and the compute capability that scripts/ptx.py compiles for.
+const OLDEST_DRIVER: i32 = 12_000;
+const OLDEST_CAPABILITY: i32 = 7;
+
+/// An NVIDIA GPU, for [`Counter::with_gpus`](crate::Counter::with_gpus). The first count starts it,
+/// and it stays started while a clone of this value lives.
+///
+/// ```no_run
+/// use queencount::{Counter, Gpu};
+///
+/// let count = Counter::new().with_gpus(Gpu::all()?).count(24)?;
+/// assert_eq!(count.total, 227_514_171_973_736);
+/// # Ok::<(), queencount::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    index: usize,
+    name: String,
+    memory: u64,
+    started: Arc<OnceLock<Result<Started, Fault>>>,
+}
+
+/// Why a GPU cannot go on, in words.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault(pub(crate) String);
+
+impl From<DriverError> for Fault {
+    fn from(error: DriverError) -> Self {
+        let words = error.error_string().map_or("a driver error".into(), |it| it.to_string_lossy());
+        Self(format!("{words} (CUDA error {})", error.0 as u32))
+    }
+}
+
+/// A GPU that has its program.
+#[derive(Debug)]
+pub(crate) struct Started {
+    pub(crate) context: Arc<CudaContext>,
+    pub(crate) program: Arc<CudaModule>,
+    /// In bytes, before any count took some.
+    pub(crate) free_memory: usize,
+}
+
+impl Gpu {
+    /// The GPUs that the driver shows; at least one. `CUDA_VISIBLE_DEVICES` narrows them.
+    ///
+    /// # Errors
+    /// [`Error::NoGpu`] if there is no driver, one that is too old, or no GPU.
+    pub fn all() -> Result<Vec<Self>, Error> {
+        find_all().map_err(|Fault(cause)| Error::NoGpu(cause))
+    }
+
+    /// Its place in [`Gpu::all`].
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The name of the model.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// All its memory, in bytes.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+
+    /// The driver compiles `ptx` on the first call; later calls get that program.
+    pub(crate) fn start(&self, ptx: &str) -> Result<&Started, Fault> {
+        self.started.get_or_init(|| start(self.index, ptx)).as_ref().map_err(Fault::clone)
+    }
+
+    pub(crate) fn failure(&self, Fault(cause): Fault) -> Error {
+        Error::GpuFailed { index: self.index, name: self.name.clone(), cause }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn made_up(index: usize) -> Self {
+        Self { index, name: "made up".into(), memory: 0, started: Arc::default() }
+    }
+}
+
+impl fmt::Display for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "GPU {} ({})", self.index, self.name)
+    }
+}
+
+fn find_all() -> Result<Vec<Gpu>, Fault> {
+    // cudarc panics if the driver, or one of its functions, is missing.
+    // SAFETY: this loads the driver's library, as any other use of it would.
+    if !unsafe { sys::is_culib_present() } {
+        return Err(Fault("the NVIDIA driver is not installed".into()));
+    }
+    let mut version = 0;
+    // SAFETY: the driver writes one integer, and needs no initialising for that.
+    unsafe { sys::cuDriverGetVersion(&mut version) }.result()?;
+    if version < OLDEST_DRIVER {
+        let [has, needs] =
+            [version, OLDEST_DRIVER].map(|it| format!("{}.{}", it / 1000, it % 1000 / 10));
+        return Err(Fault(format!("the NVIDIA driver is for CUDA {has}; {needs} is needed")));
+    }
+    let describe = |index| {
+        let device = result::device::get(index)?;
+        // SAFETY: the driver has just given this device.
+        let memory = unsafe { result::device::total_mem(device) }? as u64;
+        let name = result::device::get_name(device)?;
+        Ok(Gpu { index: index as usize, name, memory, started: Arc::default() })
+    };
+    match CudaContext::device_count()? {
+        0 => Err(Fault("the NVIDIA driver shows none".into())),
+        count => (0..count).map(describe).collect(),
+    }
+}
+
+fn start(index: usize, ptx: &str) -> Result<Started, Fault> {
+    let context = CudaContext::new(index)?;
+    let capability = context.attribute(Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
+    if capability < OLDEST_CAPABILITY {
+        let needed = OLDEST_CAPABILITY;
+        return Err(Fault(format!("its compute capability is {capability}; {needed} is needed")));
+    }
+    // SAFETY: each buffer is used on the one stream that made it, so no stream waits for another.
+    unsafe { context.disable_event_tracking() };
+    let program = context.load_module(ptx.into())?;
+    Ok(Started { free_memory: context.mem_get_info()?.0, context, program })
+}
