@@ -179,20 +179,25 @@ impl Shift<'_> {
 
     /// The work of one of the threads that feed a GPU.
     fn feed(&self, gpu: usize, turn: u64, meter: &Meter) {
-        let feed = || {
+        let mut in_hand = None;
+        let mut feed = || {
             Halt::unless(self.wants(gpu))?;
             let mut feeder = self.workload.plan.feeder(&self.crew.gpus[gpu])?;
             while let Some(places) = self.cursor.take(turn) {
-                let done_before = meter.get();
-                self.take_turn(&mut *feeder, gpu, places.clone(), meter).inspect_err(|_| {
-                    meter.set(done_before);
-                    self.cursor.give_back(places);
-                })?;
+                in_hand = Some((places.clone(), meter.get()));
+                Halt::unless(self.wants(gpu))?;
+                self.take_turn(&mut *feeder, gpu, places, meter)?;
+                in_hand = None;
             }
             Ok(())
         };
         if let Err(Halt::Failed(fault)) = feed() {
             self.casualties.add(gpu, fault);
+        }
+        // Only now, or another feeder of a failed GPU could take it.
+        if let Some((places, done_before)) = in_hand {
+            meter.set(done_before);
+            self.cursor.give_back(places);
         }
     }
 

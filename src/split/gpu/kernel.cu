@@ -63,8 +63,8 @@ struct Step {
   // The row's place in the stars' paths.
   u32 depth;
   u32 sets, parent_sets, parents_per_set;
-  // So many that they have at most 32 parents.
-  u32 sets_per_warp;
+  // Both at most 32 / parents_per_set.
+  u32 sets_per_warp, lanes_per_parent;
   // The diagonals through the first row and the first odd column.
   u32 first_sum, first_difference;
 };
@@ -113,6 +113,10 @@ __device__ __forceinline__ u32 from_lane(u32 value, u32 which) {
   return __shfl_sync(ALL_LANES, value, which);
 }
 
+// For a value that is the same in all lanes. The compiler, once told, drops its checks for lanes
+// that have parted.
+__device__ __forceinline__ u32 agreed(u32 value) { return from_lane(value, 0); }
+
 __device__ __forceinline__ u32 across(u32 value, u32 lane_bits) {
   return __shfl_xor_sync(ALL_LANES, value, lane_bits);
 }
@@ -124,8 +128,7 @@ struct Strip {
   Node queen;
 
   __device__ __forceinline__ explicit Strip(const Step& step) : span{0, 0}, queen{0, 0} {
-    // The shuffle tells the compiler that all lanes agree.
-    first = (blockIdx.x * WARPS + from_lane(threadIdx.x / LANES, 0)) * step.sets_per_warp;
+    first = (blockIdx.x * WARPS + agreed(threadIdx.x / LANES)) * step.sets_per_warp;
     sets = first < step.sets ? min(step.sets_per_warp, step.sets - first) : 0;
     if (lane() >= sets * step.parents_per_set) return;
     const Parent parent = step.parents[first * step.parents_per_set + lane()];
@@ -167,6 +170,36 @@ __device__ __forceinline__ u32 sift(const Node* list, u32 count, Node queen, Nod
   }
   return length;
 }
+
+// Short lists would leave most lanes idle. So all the parents of a set are sifted side by side,
+// each by a few lanes.
+struct SideBySide {
+  // The most nodes that a set's short lists have together.
+  static constexpr u32 MOST = 8 * LANES;
+  u32 width, group, place, long_lists;
+
+  __device__ __forceinline__ SideBySide(const Step& step, const Strip& strip)
+      : width(step.lanes_per_parent), group(lane() / width), place(lane() % width) {
+    long_lists = __ballot_sync(ALL_LANES, strip.span.length > width * (MOST / LANES));
+    if (group >= step.parents_per_set) place = MOST;
+  }
+
+  __device__ __forceinline__ bool suits(const Step& step, u32 first_parent) const {
+    return !(long_lists >> first_parent & ((1u << step.parents_per_set) - 1));
+  }
+
+  __device__ __forceinline__ u32 sift(const Step& step, const Strip& strip, u32 first_parent,
+                                      Node* out, u32 length) const {
+    const u32 count = from_lane(strip.span.length, first_parent + group);
+    const u32 start = from_lane(strip.span.start, first_parent + group);
+    const Node queen = strip.queen_of(first_parent + group);
+#pragma unroll 1
+    for (u32 i = place; __ballot_sync(ALL_LANES, i < count); i += width) {
+      length = keep(i < count, i < count ? step.nodes[start + i] : Node{0, 0}, queen, out, length);
+    }
+    return length;
+  }
+};
 
 // Lane i gets bit i of every lane's word.
 __device__ __forceinline__ u32 transpose(u32 word) {
@@ -231,6 +264,7 @@ template <u32 OPEN>
 __device__ __forceinline__ void finish(const Step& step, const Finish& into) {
   if (step.status->lacks_room) return;
   const Strip strip(step);
+  const SideBySide side_by_side(step, strip);
   const Source source = step.sources[blockIdx.y];
   Node* const stage = stages + threadIdx.x / LANES * into.stage_room;
   const u32 row = step.stars[source.star].last_rows[lane()], other_row = across(row, STAR_SETS);
@@ -242,6 +276,10 @@ __device__ __forceinline__ void finish(const Step& step, const Finish& into) {
     const u32 end = parent + step.parents_per_set;
     const u64 columns = into.open_columns[set];
     u32 staged = 0, read = 0, length = 0;
+    if (side_by_side.suits(step, parent)) {
+      staged = side_by_side.sift(step, strip, parent, stage, 0);
+      parent = end;
+    }
     do {
       while (parent < end && staged + 4 * LANES <= into.stage_room) {
         const u32 left = from_lane(strip.span.length, parent) - read;
@@ -280,6 +318,7 @@ extern "C" __global__ void __launch_bounds__(WARPS* LANES) grow(Step step, Lists
   u32 most = strip.span.length;
 #pragma unroll
   for (u32 width = 16; width > 0; width /= 2) most += across(most, width);
+  most = agreed(most);
   u32 start = 0;
   if (lane() == 0)
     start = min(atomicAdd(step.status->asked + step.depth, u64(most)), u64(into.room));
@@ -289,13 +328,20 @@ extern "C" __global__ void __launch_bounds__(WARPS* LANES) grow(Step step, Lists
   if (most > into.room - start) {
     step.status->lacks_room = 1;
   } else {
-    for (u32 set = 0, parent = 0; set < strip.sets; set++) {
-      u32 end = start;
+    const SideBySide side_by_side(step, strip);
 #pragma unroll 1
-      for (u32 i = 0; i < step.parents_per_set; i++, parent++) {
-        const Node* const list = step.nodes + from_lane(strip.span.start, parent);
-        const u32 count = from_lane(strip.span.length, parent);
-        end = sift(list, count, strip.queen_of(parent), into.nodes, end);
+    for (u32 set = 0; set < strip.sets; set++) {
+      const u32 first = set * step.parents_per_set;
+      u32 end = start;
+      if (side_by_side.suits(step, first)) {
+        end = side_by_side.sift(step, strip, first, into.nodes, end);
+      } else {
+#pragma unroll 1
+        for (u32 parent = first; parent < first + step.parents_per_set; parent++) {
+          const Node* const list = step.nodes + from_lane(strip.span.start, parent);
+          const u32 count = from_lane(strip.span.length, parent);
+          end = sift(list, count, strip.queen_of(parent), into.nodes, end);
+        }
       }
       if (lane() == set) own = {start, end - start};
       start = end;

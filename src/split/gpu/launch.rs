@@ -47,7 +47,7 @@ shared_with_the_kernel! {
     Step {
         sources: u64, stars: u64, parents: u64, nodes: u64, spans: u64, status: u64,
         depth: u32, sets: u32, parent_sets: u32, parents_per_set: u32, sets_per_warp: u32,
-        first_sum: u32, first_difference: u32,
+        lanes_per_parent: u32, first_sum: u32, first_difference: u32,
     }
     Lists { nodes: u64, spans: u64, room: u32 }
     Finish { open_columns: u64, targets: u64, cells: u64, stage_room: u32 }
@@ -112,7 +112,7 @@ impl Launcher {
         self.step(&self.finish[open - OPEN.start()], step, sources, into, shared)
     }
 
-    /// Sets `step.sets_per_warp`: several repay a warp's start, if that leaves warps enough.
+    /// Shares `step` out among warps and lanes. Several sets repay a warp's start, if that leaves warps enough.
     fn step(
         &self,
         kernel: &CudaFunction,
@@ -122,7 +122,8 @@ impl Launcher {
         shared_mem_bytes: u32,
     ) -> Result<(), DriverError> {
         let lists = step.sets * sources as u32;
-        step.sets_per_warp = (lists / self.many_warps).clamp(1, LANES / step.parents_per_set);
+        step.lanes_per_parent = LANES / step.parents_per_set;
+        step.sets_per_warp = (lists / self.many_warps).clamp(1, step.lanes_per_parent);
         let grid_dim = (step.sets.div_ceil(WARPS * step.sets_per_warp), sources as u32, 1);
         let shape = LaunchConfig { grid_dim, block_dim: (WARPS * LANES, 1, 1), shared_mem_bytes };
         // SAFETY: these are the kernel's arguments. It reaches the GPU's memory alone, in buffers
