@@ -27,9 +27,9 @@ for cpu in "$@"; do
     nehalem) test_on x86_64-unknown-linux-gnu portable qemu-x86_64 -cpu Nehalem ;;
     haswell) test_on x86_64-unknown-linux-gnu avx2 qemu-x86_64 -cpu Haswell,check=off ;;
     neon)
-        need aarch64-linux-gnu-gcc "gcc-aarch64-linux-gnu and libc6-dev-arm64-cross"
+        need aarch64-linux-gnu-g++ "g++-aarch64-linux-gnu and libc6-dev-arm64-cross"
         export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-        test_on aarch64-unknown-linux-gnu neon qemu-aarch64 -L /usr/aarch64-linux-gnu
+        CXX=aarch64-linux-gnu-g++ test_on aarch64-unknown-linux-gnu neon qemu-aarch64 -L /usr/aarch64-linux-gnu
         ;;
     *)
         echo "error: unknown CPU '$cpu': choose nehalem, haswell or neon" >&2
