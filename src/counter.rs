@@ -28,7 +28,7 @@ pub struct Count {
     pub kernel: Kernel,
     /// The threads allowed. A small board has too little work to start them all.
     pub threads: usize,
-    /// The GPUs that were given work, by [`Gpu::index`].
+    /// The GPUs allowed, by [`Gpu::index`].
     pub gpus: Vec<usize>,
     /// The time taken by the clock on the wall; for a resumed count, by its last part.
     pub elapsed: Duration,

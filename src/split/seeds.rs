@@ -33,9 +33,14 @@ impl<'a> SeedFinder<'a> {
             let [sum, difference] = self.even.diagonals(row, 0);
             *shifts = [sum as u32, 31 - difference as u32];
         }
-        let mut found = Vec::new();
-        extend(&shifts[..rows.len()], self.columns, [0, 0], &mut found);
-        found
+        let Some(&last) = shifts[..rows.len()].last() else { return vec![[0, 0]] };
+        let (mut partials, mut scratch) = (Vec::with_capacity(256), Vec::with_capacity(256));
+        partials.push(Partial { free: self.columns, open: self.columns, masks: [0, 0] });
+        for pair in shifts[..rows.len()].windows(2) {
+            add_row(&mut partials, [pair[0], pair[1]], &mut scratch);
+        }
+        let masks = partials.iter().map(|partial| partial.with_queen(last).1);
+        masks.map(|[sums, differences]| [sums, differences.reverse_bits()]).collect()
     }
 }
 
@@ -64,13 +69,40 @@ impl<'a> Seeds<'a> {
     }
 }
 
-fn extend(shifts: &[[u32; 2]], open: u32, masks: [u32; 2], found: &mut Vec<Seed>) {
-    let Some((shift, later)) = shifts.split_first() else {
-        return found.push([masks[0], masks[1].reverse_bits()]);
-    };
-    for column in members(open & !(masks[0] >> shift[0] | masks[1] >> shift[1])) {
-        let queen = 1 << column;
-        let masks = [masks[0] | queen << shift[0], masks[1] | queen << shift[1]];
-        extend(later, open ^ queen, masks, found);
+/// A seed in the making, whose next row has a square `free` at least.
+#[derive(Clone, Copy, Default)]
+struct Partial {
+    free: u32,
+    open: u32,
+    masks: [u32; 2],
+}
+
+impl Partial {
+    /// The first free square, and the masks with a queen there.
+    fn with_queen(self, shift: [u32; 2]) -> (u32, [u32; 2]) {
+        let queen = self.free & self.free.wrapping_neg();
+        (queen, [0, 1].map(|i| self.masks[i] | queen << shift[i]))
     }
+}
+
+/// Moves `partials` a row on. Each round tries one square of each, and keeps what lives by counting
+/// it, not by a branch: a plain search spends most of its time on wrong predictions.
+fn add_row(partials: &mut Vec<Partial>, [shift, next]: [[u32; 2]; 2], grown: &mut Vec<Partial>) {
+    let mut live = 0;
+    while !partials.is_empty() {
+        grown.resize(grown.len().max(live + partials.len()), Partial::default());
+        let mut waiting = 0;
+        for i in 0..partials.len() {
+            let partial = partials[i];
+            let (queen, masks) = partial.with_queen(shift);
+            let open = partial.open ^ queen;
+            let free = open & !(masks[0] >> next[0] | masks[1] >> next[1]);
+            grown[live] = Partial { free, open, masks };
+            live += usize::from(free != 0);
+            partials[waiting] = Partial { free: partial.free ^ queen, ..partial };
+            waiting += usize::from(partial.free != queen);
+        }
+        partials.truncate(waiting);
+    }
+    partials.extend_from_slice(&grown[..live]);
 }
