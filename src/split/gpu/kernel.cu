@@ -181,7 +181,8 @@ struct SideBySide {
   __device__ __forceinline__ SideBySide(const Step& step, const Strip& strip)
       : width(step.lanes_per_parent), group(lane() / width), place(lane() % width) {
     long_lists = __ballot_sync(ALL_LANES, strip.span.length > width * (MOST / LANES));
-    if (group >= step.parents_per_set) place = MOST;
+    // A lane to spare sees another set's list, and must be past its end.
+    if (group >= step.parents_per_set) place = 1u << 31;
   }
 
   __device__ __forceinline__ bool suits(const Step& step, u32 first_parent) const {

@@ -249,6 +249,29 @@ fn the_longest_table_is_right() {
     assert!(exercise.on_gpu(&room(&plan)) == Ok(expected));
 }
 
+/// Real lists are this uneven only from n = 30 or so, and a warp treats short ones differently.
+#[test]
+fn tables_are_right_where_short_lists_lie_beside_long_ones() {
+    let mut random = fastrand::Rng::with_seed(14);
+    for (n, queens) in [(28, 5), (24, 7)].repeat(if is_real() { 20 } else { 1 }) {
+        let plan = SplitPlan::new(n);
+        let mut exercise = Exercise::new(&plan, &plan.odd, queens, &mut random);
+        exercise.wanted = plan.odd.sets_of_size(queens);
+        exercise.wanted.retain(|_| random.u8(..4) == 0);
+        // All but a few seeds bar the shared rows from the two outer columns.
+        let rows = plan.odd.lines(exercise.star.shared);
+        let barred = rows
+            .iter()
+            .flat_map(|&row| [0, 1].map(|bit| plan.odd.diagonals(row, plan.odd.line(bit))[0]));
+        let barred = barred.fold(0, |sums, sum| sums | 1 << sum);
+        exercise.seeds = exercise.seeds.repeat(4);
+        exercise.seeds[2..].iter_mut().for_each(|seed| seed.sums = barred);
+        let expected = exercise.expected();
+        assert!(expected.iter().any(|&count| count > 0));
+        assert!(exercise.on_gpu(&room(&plan)) == Ok(expected), "n = {n}, {:?}", exercise.star);
+    }
+}
+
 #[test]
 fn every_class_has_a_kernel() {
     for n in 0..=32 {
