@@ -127,3 +127,14 @@ fn the_default_kernel_is_the_fastest_available() {
         assert_eq!(available[0].to_string(), expected);
     }
 }
+
+#[test]
+fn a_counter_can_cross_threads_and_panics_and_takes_gpus_only_as_gpus() {
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+    fn checked<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>(value: T) -> T {
+        value
+    }
+    let counter = checked(Counter::new().with_gpus([]));
+    assert_eq!(counter.count(8).map(|count| (count.total, count.gpus)), Ok((92, vec![])));
+    assert_eq!(counter.with_kernel(Kernel::Gpu).err(), Some(Error::KernelUnavailable(Kernel::Gpu)));
+}

@@ -8,7 +8,9 @@ use std::path::Path;
 use std::process::Child;
 use std::time::Duration;
 
-use common::{Folder, command, ended};
+#[cfg(unix)]
+use common::command;
+use common::{Folder, ended};
 use queencount::{Checkpoint, Kernel, Ledger, Method};
 use serde_json::json;
 

@@ -39,6 +39,8 @@ pub(super) struct Cursor {
 #[derive(Default)]
 struct State {
     next_turn: u64,
+    /// Places given out, and not given back.
+    taken: u64,
     /// What a slower worker left of a turn, and what a GPU gave back. It goes first.
     left_over: Vec<Range<u64>>,
 }
@@ -64,15 +66,18 @@ impl Cursor {
         })?;
         let cut = end.min(start + most);
         state.left_over.extend((cut < end).then_some(cut..end));
+        state.taken += cut - start;
         Some(start..cut)
     }
 
     pub(super) fn give_back(&self, places: Range<u64>) {
-        self.state().left_over.push(places);
+        let mut state = self.state();
+        state.taken -= places.end - places.start;
+        state.left_over.push(places);
     }
 
-    pub(super) fn has_more(&self) -> bool {
-        let state = self.state();
-        !state.left_over.is_empty() || state.next_turn < self.turns.limit
+    /// How many places are still to be given out.
+    pub(super) fn left(&self) -> u64 {
+        self.places - self.state().taken
     }
 }

@@ -81,12 +81,12 @@ pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
 pub(crate) fn run(workload: &Workload, crew: Crew, report: Report) -> Result<(), Error> {
     let &Workload { plan, places, work, work_done, .. } = workload;
     let crew = Crew { threads: places.max(1).min(crew.threads as u64) as usize, ..crew };
-    let (cpu_turn, gpu_turn) = (crew.cpu_turn(plan, places), crew.gpu_turn(plan, places));
+    let longest_turn = crew.cpu_turn(plan, places).max(crew.gpu_turn(plan, places));
     let (results, finished) = mpsc::channel();
     let shift = Shift {
         workload,
         crew,
-        cursor: Cursor::new(places, cpu_turn.max(gpu_turn)),
+        cursor: Cursor::new(places, longest_turn),
         casualties: Casualties::none_in(crew),
         stop: AtomicBool::new(false),
         results,
@@ -114,8 +114,8 @@ pub(crate) fn run(workload: &Workload, crew: Crew, report: Report) -> Result<(),
                 scope.spawn(move |_| {
                     let _guard = StopOnPanic(&shift.stop);
                     match *gpu {
-                        Some(gpu) => shift.feed(gpu, gpu_turn, meter),
-                        None => shift.compute(cpu_turn, meter),
+                        Some(gpu) => shift.feed(gpu, meter),
+                        None => shift.compute(meter),
                     }
                     drop(running);
                 });
@@ -129,7 +129,7 @@ pub(crate) fn run(workload: &Workload, crew: Crew, report: Report) -> Result<(),
             }
         });
         match shift.casualties.check() {
-            _ if !shift.cursor.has_more() => break Ok(()),
+            _ if shift.cursor.left() == 0 => break Ok(()),
             Err(nobody_left) => break Err(nobody_left),
             Ok(()) if shift.stop.load(Relaxed) => break Err(Error::Stopped),
             Ok(()) => {}
@@ -155,8 +155,15 @@ impl Shift<'_> {
         sent.expect("the receiver outlives the workers");
     }
 
+    /// The places that a turn is measured against. Devices differ in speed, so with several of them
+    /// the turns shrink towards the end, and none is left with a long one.
+    fn horizon(&self) -> u64 {
+        let devices = self.crew.gpus.len() + usize::from(self.crew.threads > 0);
+        if devices > 1 { self.cursor.left() } else { self.workload.places }
+    }
+
     /// A CPU thread's work.
-    fn compute(&self, turn: u64, meter: &Meter) {
+    fn compute(&self, meter: &Meter) {
         let &Workload { plan, block_at, .. } = self.workload;
         let mut worker = plan.worker(self.crew.instructions);
         let mut add_unit = |sum: u128, unit| {
@@ -167,7 +174,7 @@ impl Shift<'_> {
             });
             subtotal.map_continue(|subtotal| sum + subtotal)
         };
-        while let Some(places) = self.cursor.take(turn) {
+        while let Some(places) = self.cursor.take(self.crew.cpu_turn(plan, self.horizon())) {
             for (place, block) in places.clone().filter_map(|it| Some((it, block_at(it)?))) {
                 match plan.units_of(block).try_fold(0, &mut add_unit) {
                     Continue(subtotal) => self.finish(block, subtotal, self.crew.kernel),
@@ -178,12 +185,12 @@ impl Shift<'_> {
     }
 
     /// The work of one of the threads that feed a GPU.
-    fn feed(&self, gpu: usize, turn: u64, meter: &Meter) {
-        let mut in_hand = None;
+    fn feed(&self, gpu: usize, meter: &Meter) {
+        let (plan, mut in_hand) = (self.workload.plan, None);
         let mut feed = || {
             Halt::unless(self.wants(gpu))?;
-            let mut feeder = self.workload.plan.feeder(&self.crew.gpus[gpu])?;
-            while let Some(places) = self.cursor.take(turn) {
+            let mut feeder = plan.feeder(&self.crew.gpus[gpu])?;
+            while let Some(places) = self.cursor.take(self.crew.gpu_turn(plan, self.horizon())) {
                 in_hand = Some((places.clone(), meter.get()));
                 Halt::unless(self.wants(gpu))?;
                 self.take_turn(&mut *feeder, gpu, places, meter)?;

@@ -1,3 +1,4 @@
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
 use super::*;
@@ -17,6 +18,8 @@ struct Ramp {
     /// A GPU that is to fail waits until so many units have been computed elsewhere.
     fails_after_units: u64,
     units_done: AtomicU64,
+    /// The units in each turn of a GPU.
+    turn_sizes: Mutex<Vec<usize>>,
 }
 
 const NEVER: u64 = u64::MAX;
@@ -69,6 +72,7 @@ impl Feeder for (&Ramp, usize) {
     fn subtotals(&mut self, units: &[u64], after_piece: AfterPiece) -> Result<Vec<u128>, Halt> {
         let (ramp, gpu) = *self;
         let turn = ramp.turns[gpu].fetch_add(1, Relaxed) + 1;
+        ramp.turn_sizes.lock().unwrap().push(units.len());
         ramp.gpu_is_busy.store(true, Relaxed);
         Halt::unless(after_piece(units.len() as f64))?;
         if turn == ramp.fails_in[gpu] {
@@ -119,6 +123,19 @@ fn every_block_that_is_not_done_is_reported_once() {
             assert!(outcome.is_ok() && seen.iter().all(|finished| finished.kernel == kernel));
         }
     }
+}
+
+#[test]
+fn turns_shrink_towards_the_end_if_there_are_several_devices() {
+    let turns_of_one_block = |gpus| {
+        let ramp = Ramp { units: 30_000, fails_in: vec![NEVER; gpus], ..Ramp::default() };
+        assert_eq!(run_ramp(&ramp, 0).0, Ok(()));
+        let sizes = ramp.turn_sizes.into_inner().unwrap();
+        assert_eq!(sizes.iter().max(), Some(&(16 * 3)));
+        sizes.iter().filter(|&&units| units == 3).count()
+    };
+    assert_eq!(turns_of_one_block(1), 0);
+    assert!(turns_of_one_block(2) > 100);
 }
 
 #[test]
