@@ -68,7 +68,7 @@ impl<T: Plain> Buffer<T> {
         stream.memcpy_htod(&items[first..], &mut memory.slice_mut(first..items.len()))
     }
 
-    /// The first `len` items, once all work on the stream is done; or the error of any of that work.
+    /// The first `len` items, once all work on the stream is done; or that work's error.
     pub(super) fn download(&mut self, len: usize) -> Result<Vec<T>, DriverError> {
         use cudarc::driver::sys::CUevent_flags::CU_EVENT_BLOCKING_SYNC;
         let (stream, mut items) = (Arc::clone(&self.stream), vec![T::default(); len]);

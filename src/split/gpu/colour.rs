@@ -50,7 +50,7 @@ impl<'a> Colour<'a> {
             let columns = members(odd.all() ^ set).map(|bit| odd.line(bit) as u64 / 2);
             open_columns.push(columns.zip(0..).map(|(column, place)| column << (4 * place)).sum());
             targets.extend(pairs_in(odd.all() ^ set).map(|pair| {
-                // Rows that are as far apart as the columns attack each other; a gap of 0 is no set.
+                // Rows as far apart as the columns attack each other; a gap of 0 is no set.
                 let gaps = 0xfffe ^ 1 << odd.gap(pair);
                 routes.numbers[(set | pair) as usize].map_or(0, |cell| (cell as u32) << 16 | gaps)
             }));

@@ -112,7 +112,8 @@ impl Launcher {
         self.step(&self.finish[open - OPEN.start()], step, sources, into, shared)
     }
 
-    /// Shares `step` out among warps and lanes. Several sets repay a warp's start, if that leaves warps enough.
+    /// Shares `step` out among warps and lanes. Several sets repay a warp's start, if that leaves
+    /// warps enough.
     fn step(
         &self,
         kernel: &CudaFunction,

@@ -143,8 +143,8 @@ impl Pass {
         let most_sets = colour.steps.iter().map(|step| step.parent_sets).fold(1, u32::max);
         let most_sources = (room.spans / most_sets as usize).min(MOST_IN_LAUNCH);
         assert!(most_sources > 0, "there is room for a tile, and so for one source's spans");
-        // A node of a last list adds at most 2 to a cell, which draws on q(q - 1)/2 such lists. Each
-        // source gets its share of the length that is safe.
+        // A node of a last list adds at most 2 to a cell, which draws on q(q - 1)/2 such lists.
+        // Each source gets its share of the length that is safe.
         let safe_length = u64::from(room.count) / (colour.queens * (colour.queens - 1)) as u64;
 
         let mut pass = Self { end: start, ..Self::default() };
