@@ -2,6 +2,8 @@
 //! each checks the other.
 
 mod kernel;
+#[cfg(test)]
+mod pinned;
 mod plan;
 #[cfg(test)]
 mod tests;

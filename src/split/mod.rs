@@ -8,6 +8,8 @@ mod gpu;
 mod kernel;
 mod lists;
 mod pairs;
+#[cfg(test)]
+mod pinned;
 mod plan;
 mod reference;
 mod seeds;

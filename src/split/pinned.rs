@@ -1,0 +1,101 @@
+//! Holds plan 1 of the colour split to what release 0.1.0 computed. Users' checkpoints rest on it.
+
+use std::fmt::Write;
+use std::ops::ControlFlow::Continue;
+
+use super::SplitPlan;
+use super::plan::Rows;
+use super::sets::{Lines, Set};
+use super::stars::sets_of;
+use crate::unit::Plan;
+
+/// The set with bit i for line i, which does not depend on how the code numbers the lines.
+fn on_board(lines: &Lines, set: Set) -> u32 {
+    lines.lines(set).iter().map(|line| 1 << line).sum()
+}
+
+fn checksum(numbers: impl IntoIterator<Item = u32>) -> String {
+    let bytes: Vec<u8> = numbers.into_iter().flat_map(u32::to_le_bytes).collect();
+    format!("{:08x}", crc32fast::hash(&bytes))
+}
+
+/// Every term of the unit, and its weight. The weights and the sets Co are thousands, so they
+/// stand as a checksum.
+fn definition(plan: &SplitPlan, unit: u64) -> String {
+    let (even, odd, job) = (&plan.even, &plan.odd, plan.job(unit));
+    let Rows { black, white } = job.runs(unit);
+    let mut all_re: Vec<Set> = sets_of(white).map(|set| even.all() ^ set).collect();
+    let mut all_ro: Vec<Set> = sets_of(black).collect();
+    all_re.sort_unstable();
+    all_ro.sort_unstable();
+    let mut weights = Vec::new();
+    let wanted = job.wanted_columns(plan);
+    for (&re, &ro) in all_re.iter().flat_map(|re| all_ro.iter().map(move |ro| (re, ro))) {
+        weights.push(job.row_weight(re, ro) * job.column_weight(wanted[0]));
+    }
+    if let (Some(&re), Some(&ro)) = (all_re.first(), all_ro.first()) {
+        for &co in &wanted {
+            weights.extend([on_board(odd, co), job.row_weight(re, ro) * job.column_weight(co)]);
+        }
+    }
+    let list = |lines, sets: &[Set]| {
+        sets.iter().map(|&set| format!("{:x}", on_board(lines, set))).collect::<Vec<_>>().join(",")
+    };
+    let (re, ro) = (list(even, &all_re), list(odd, &all_ro));
+    format!("Ce={:x} Re={re} Ro={ro} weights={}", on_board(even, job.ce), checksum(weights))
+}
+
+fn first_of_class(plan: &SplitPlan, unit: u64) -> u64 {
+    let (mut low, mut high) = (0, unit);
+    while low < high {
+        let middle = low.midpoint(high);
+        let is_same = std::ptr::eq(plan.ranking(middle), plan.ranking(unit));
+        (low, high) = if is_same { (low, middle) } else { (middle + 1, high) };
+    }
+    low
+}
+
+fn describe(n: usize) -> String {
+    let plan = SplitPlan::new(n);
+    let units = plan.units();
+    let spread = |parts: u64| (0..parts.min(units)).map(move |i| units * i / parts.min(units));
+    let sizes = checksum(spread(5000).map(|unit| plan.work(unit) as u32));
+    let mut text =
+        format!("n={n} units={units} per-block={} sizes={sizes}\n", plan.units_per_block());
+
+    let mut worker = plan.worker(crate::Kernel::available()[0].instructions().unwrap());
+    let mut subtotal =
+        |unit| worker.subtotal(unit, &mut |_| Continue(())).continue_value().unwrap();
+    let numbered: Vec<u64> = match n {
+        ..=16 => (0..units).collect(),
+        17..=23 => spread(13).collect(),
+        // The first Ce of a class go with few row sets, so their units are cheap.
+        _ if n % 2 == 1 => (first_of_class(&plan, units / 2)..).skip(1).take(2).collect(),
+        ..=28 => vec![5, 30, first_of_class(&plan, units * 4 / 5) + 60],
+        _ => vec![1, 5],
+    };
+    let subtotals: Vec<String> =
+        numbered.iter().map(|&unit| format!("{unit}:{}", subtotal(unit))).collect();
+    writeln!(text, "n={n} subtotals {}", subtotals.join(" ")).unwrap();
+
+    if n > 16 {
+        // The last unit of a Ce holds the sets that tie with it.
+        let last_of_its_ce = |unit| plan.job(unit).units().end - 1;
+        let mut chosen: Vec<u64> = spread(4).skip(1).collect();
+        chosen.extend([last_of_its_ce(0), last_of_its_ce(units / 40), units - units / 300 - 1]);
+        chosen.extend([last_of_its_ce(units / 2), units - 1]);
+        for unit in chosen {
+            writeln!(text, "n={n} unit={unit} {}", definition(&plan, unit)).unwrap();
+        }
+    }
+    text
+}
+
+#[test]
+fn plan_1_keeps_its_units_and_their_subtotals() {
+    let mut recorded = include_str!("../../tests/fixtures/split-plan-1.txt").lines();
+    for n in 0..=32 {
+        describe(n).lines().for_each(|line| assert_eq!(Some(line), recorded.next()));
+    }
+    assert_eq!(recorded.next(), None);
+}
