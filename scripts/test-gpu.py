@@ -49,7 +49,7 @@ def run(*command: str | int | Path, status: int | None = 0) -> str:
 
 
 def run_tests(programs: Path, name: str, *runner: str) -> None:
-    output = run(*runner, programs / "tests", "--include-ignored", f"split::gpu::tests::{name}")
+    output = run(*runner, programs / "tests", "--include-ignored", f"split::cuda::tests::{name}")
     passed = re.search(r"test result: ok\. [1-9]\d* passed", output)
     require(passed, f"no test ran:\n{output}")
     print(passed and passed[0])

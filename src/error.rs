@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use crate::kernel::Kernel;
-use crate::shard::MAX_SHARDS;
+use crate::plan::MAX_SHARDS;
+use crate::simd::Kernel;
 
 /// The largest board that can be counted.
 pub const MAX_N: u32 = 32;

@@ -14,45 +14,35 @@
 //! A [`Board`], with or without given queens and blocked squares, lists and finds each
 //! [`Solution`]. A [`Placement`] is read from text, and checked.
 
-mod audit;
 mod backtrack;
 mod board;
+mod catalog;
 mod checkpoint;
-mod counter;
 mod error;
-mod estimate;
-mod gpu;
-mod kernel;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod load;
-mod method;
-mod parts;
-mod read;
-mod schedule;
-mod search;
-mod shard;
+mod plan;
+mod run;
 mod simd;
 mod split;
-mod unique;
-mod unit;
 
-pub use audit::{Audit, Mismatch};
+pub use backtrack::search::{MAX_FIRST_N, Solutions};
+pub use board::MAX_GRID_N;
 pub use board::{
     Board, BoardError, Conflict, Line, MAX_BOARD_N, MAX_PLACEMENT_N, Numbering, Placement,
     Solution, Square,
 };
+pub use catalog::Method;
 pub use checkpoint::{Checkpoint, Ledger};
-pub use counter::{Count, Counter};
 pub use error::{Error, MAX_N};
-pub use estimate::Estimate;
-pub use gpu::Gpu;
-pub use kernel::Kernel;
-pub use method::Method;
-pub use read::MAX_GRID_N;
-pub use schedule::Progress;
-pub use search::{MAX_FIRST_N, Solutions};
-pub use shard::Shard;
+pub use plan::Shard;
+pub use run::audit::{Audit, Mismatch};
+pub use run::counter::{Count, Counter};
+pub use run::estimate::Estimate;
+pub use run::scheduler::Progress;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use run::workload as load;
+pub use simd::Kernel;
+pub use split::cuda::Gpu;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::plan::{BacktrackPlan, Prefix};
+use crate::plan::{AfterPiece, Guess, Worker};
 use crate::simd::Lanes;
-use crate::unit::{AfterPiece, Guess, Worker};
 
 /// Nodes in a step: enough to hide the latency of one vector's work, and few enough for the cache.
 const BATCH: usize = 256;

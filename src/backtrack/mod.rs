@@ -5,6 +5,7 @@ mod kernel;
 #[cfg(test)]
 mod pinned;
 mod plan;
+pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 
 use super::BacktrackPlan;
 use super::plan::Prefix;
-use crate::unit::Plan;
+use crate::plan::Plan;
 
 fn describe(n: usize) -> String {
     let plan = BacktrackPlan::new(n);

@@ -5,8 +5,8 @@
 //! empty; if that queen is attacked, the subtotal is 0. docs/units.md defines it in full.
 
 use super::BacktrackWorker;
-use crate::kernel::{Instructions, with_vectors};
-use crate::unit::{Plan, Worker};
+use crate::plan::{Plan, Worker};
+use crate::simd::{Instructions, with_vectors};
 
 /// The list of five columns would have five million entries.
 const LISTED_COLUMNS: usize = 4;

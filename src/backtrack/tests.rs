@@ -2,8 +2,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::plan::Prefix;
 use super::{BacktrackPlan, BacktrackWorker};
-use crate::kernel::for_each_kernel;
-use crate::unit::{Plan, Worker};
+use crate::plan::{Plan, Worker};
+use crate::simd::for_each_kernel;
 
 fn is_safe(queens: &[usize], row: usize) -> bool {
     queens.iter().rev().zip(1..).all(|(&other, back)| other != row && other.abs_diff(row) != back)

@@ -4,11 +4,13 @@ mod error;
 mod placement;
 mod solution;
 mod square;
+mod text;
 
 pub use error::BoardError;
 pub use placement::Placement;
 pub use solution::{MAX_PLACEMENT_N, Solution};
 pub use square::{Conflict, Line, Numbering, Square};
+pub use text::MAX_GRID_N;
 
 /// The largest [`Board`].
 pub const MAX_BOARD_N: u32 = 64;

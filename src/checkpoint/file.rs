@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::format::{self, Record};
 use super::ledger::{Ledger, conflict};
+use crate::catalog::Method;
 use crate::error::Error;
-use crate::method::Method;
-use crate::schedule::Finished;
-use crate::shard::Shard;
+use crate::plan::Shard;
+use crate::run::scheduler::Finished;
 
 /// The most that a power cut can take of the finished blocks.
 const SYNC_EVERY: Duration = Duration::from_secs(2);

@@ -4,11 +4,11 @@
 use std::fmt::{Display, Write};
 use std::io::{self, Read};
 
+use crate::catalog::Method;
 use crate::error::MAX_N;
-use crate::kernel::Kernel;
-use crate::method::Method;
-use crate::shard::Shard;
-use crate::unit::Plan;
+use crate::plan::Plan;
+use crate::plan::Shard;
+use crate::simd::Kernel;
 
 const MAGIC: &str = "queencount checkpoint ";
 const FORMAT_VERSION: u64 = 1;

@@ -6,10 +6,10 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::format::{self, Contents, Header, Record};
+use crate::catalog::Method;
 use crate::error::Error;
-use crate::method::Method;
-use crate::shard::Shard;
-use crate::unit::Plan;
+use crate::plan::Plan;
+use crate::plan::Shard;
 
 /// The subtotals that one or more checkpoints of a count hold together.
 ///

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use queencount::Error;
 
-use super::output::remark;
+use crate::cli::output::remark;
 
-pub(super) enum Failure {
+pub(crate) enum Failure {
     /// Bad usage or bad input.
     Input(String),
     /// The work could not be done.
@@ -19,7 +19,7 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    pub(super) fn report(self) -> ExitCode {
+    pub(crate) fn report(self) -> ExitCode {
         let (line, status) = match self {
             Self::Input(cause) => (format!("error: {cause}"), 2),
             Self::Work(cause) => (format!("error: {cause}"), 1),

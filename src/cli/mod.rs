@@ -1,38 +1,20 @@
 //! The command line: parsing it, and sending it to the file of its command.
 
-mod audit;
-mod b_file;
-mod bench;
-mod check;
-mod conditions;
-mod constraints;
-mod count;
-mod devices;
-mod estimate;
+mod args;
+mod commands;
 mod failure;
-mod first;
-mod format;
-mod info;
-mod list;
-mod machine;
-mod manuals;
-mod merge;
 mod output;
-mod progress;
 mod published;
 mod saving;
-mod sheet;
-mod sizes;
 mod stop;
-mod stream;
-mod text;
-mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use args::machine;
+use commands::{audit, bench, check, count, estimate, first, info, list, manuals, merge, verify};
 use failure::Failure;
 use output::Output;
 

@@ -1,7 +1,7 @@
 //! Published counts. They only ever check a result.
 
-use super::failure::Failure;
-use super::output::remark;
+use crate::cli::failure::Failure;
+use crate::cli::output::remark;
 
 /// <https://oeis.org/A000170>, from n = 0.
 const A000170: [u128; 28] = [
@@ -67,28 +67,28 @@ const A002562: [u128; 27] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(super) enum Sequence {
+pub(crate) enum Sequence {
     All,
     /// Up to rotation and reflection.
     Unique,
 }
 
-pub(super) struct Published {
-    pub(super) count: u128,
-    pub(super) source: &'static str,
+pub(crate) struct Published {
+    pub(crate) count: u128,
+    pub(crate) source: &'static str,
     /// By OEIS, or by a second, independent computation.
-    pub(super) is_confirmed: bool,
+    pub(crate) is_confirmed: bool,
 }
 
 impl Sequence {
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::All => "A000170",
             Self::Unique => "A002562",
         }
     }
 
-    pub(super) fn published(self, n: u32) -> Option<Published> {
+    pub(crate) fn published(self, n: u32) -> Option<Published> {
         let (count, source, is_confirmed) = match (self, n as usize) {
             (Self::All, 28) => (2_564_269_152_506_723_832, "pnqueens and ColorSplit, 2026", true),
             (Self::All, 29) => (28_898_919_943_828_158_328, "pnqueens, 2026; unconfirmed", false),
@@ -99,7 +99,7 @@ impl Sequence {
     }
 
     /// Fails if `total` contradicts a confirmed value, and warns if an unconfirmed one.
-    pub(super) fn check(self, n: u32, total: u128) -> Result<(), Failure> {
+    pub(crate) fn check(self, n: u32, total: u128) -> Result<(), Failure> {
         let Some(Published { count, source, is_confirmed }) = self.published(n) else {
             return Ok(());
         };

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 use queencount::{Checkpoint, Count, Counter, Error, Ledger, Method, Shard};
 
-use super::failure::Failure;
-use super::output::{Output, remark};
-use super::progress::Reporter;
-use super::stop::{Stop, survive_file_size_limit};
+use crate::cli::failure::Failure;
+use crate::cli::output::progress::Reporter;
+use crate::cli::output::{Output, remark};
+use crate::cli::stop::{Stop, survive_file_size_limit};
 
 /// A requeued job can start while its old copy is still saving.
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 const LOCK_RETRY: Duration = Duration::from_millis(100);
 
-pub(super) fn open(
+pub(crate) fn open(
     path: &Path,
     n: u32,
     method: Method,
@@ -43,7 +43,7 @@ pub(super) fn open(
 }
 
 /// Counts `shard` into the checkpoint at `path`; returns the count if the file then has all of it.
-pub(super) fn count(
+pub(crate) fn count(
     counter: &Counter,
     n: u32,
     (path, shard): (&Path, Shard),
@@ -79,6 +79,6 @@ pub(super) fn count(
     }
 }
 
-pub(super) fn coverage(ledger: &Ledger) -> String {
+pub(crate) fn coverage(ledger: &Ledger) -> String {
     format!("{} of {} blocks", ledger.blocks() - ledger.missing(), ledger.blocks())
 }

@@ -7,25 +7,25 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::failure::Failure;
+use crate::cli::failure::Failure;
 
-pub(super) struct Stop {
+pub(crate) struct Stop {
     signalled: Arc<AtomicBool>,
     deadline: Option<Instant>,
 }
 
 impl Stop {
-    pub(super) fn after(time_limit: Option<Duration>) -> Self {
+    pub(crate) fn after(time_limit: Option<Duration>) -> Self {
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
         Self { signalled: Arc::default(), deadline }
     }
 
     /// From now on, SIGINT and SIGTERM ask for a stop instead of ending the process.
-    pub(super) fn catch_signals(&self) -> Result<(), Failure> {
+    pub(crate) fn catch_signals(&self) -> Result<(), Failure> {
         [SIGINT, SIGTERM].into_iter().try_for_each(|signal| catch(signal, &self.signalled))
     }
 
-    pub(super) fn check(&self) -> ControlFlow<()> {
+    pub(crate) fn check(&self) -> ControlFlow<()> {
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_late || self.is_signalled() {
             ControlFlow::Break(())
@@ -39,14 +39,14 @@ impl Stop {
     }
 
     /// The failure of a count that stopped, and what became of its work.
-    pub(super) fn failure(&self, outcome: &str) -> Failure {
+    pub(crate) fn failure(&self, outcome: &str) -> Failure {
         let cause = if self.is_signalled() { "by a signal" } else { "at the time limit" };
         Failure::Unfinished(format!("stopped {cause}; {outcome}"))
     }
 }
 
 /// Makes a write past `ulimit -f` an error that can be reported, not the end of the process.
-pub(super) fn survive_file_size_limit() -> Result<(), Failure> {
+pub(crate) fn survive_file_size_limit() -> Result<(), Failure> {
     #[cfg(unix)]
     catch(signal_hook::consts::SIGXFSZ, &Arc::default())?;
     Ok(())
@@ -58,7 +58,7 @@ fn catch(signal: i32, flag: &Arc<AtomicBool>) -> Result<(), Failure> {
 }
 
 /// A bare number is seconds.
-pub(super) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let duration = seconds.or_else(|| humantime::parse_duration(text).ok());
     duration

@@ -6,11 +6,17 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+mod kernel;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) mod neon;
 pub(crate) mod portable;
 #[cfg(test)]
 mod tests;
+
+pub use kernel::Kernel;
+#[cfg(test)]
+pub(crate) use kernel::for_each_kernel;
+pub(crate) use kernel::{Instructions, with_vectors};
 
 /// Vectors of 32-bit lanes.
 pub(crate) trait Lanes: Copy + Send + Sync + 'static {

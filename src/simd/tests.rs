@@ -1,7 +1,7 @@
 use std::array::from_fn;
 
 use super::{COUNTERS, Lanes, Slices, Window};
-use crate::kernel::for_each_kernel;
+use crate::simd::for_each_kernel;
 
 fn lanes<V: Lanes>(v: V, vector: V::Vector) -> Vec<u32> {
     let mut lanes = vec![0; V::WIDTH];

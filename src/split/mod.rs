@@ -1,13 +1,9 @@
 //! The colour split: queens on black squares and queens on white squares are counted apart, and
 //! the counts multiplied. docs/methods.md explains it, with a map of these files.
 
-mod agenda;
-mod cell;
 mod columns;
-mod gpu;
-mod kernel;
-mod lists;
-mod pairs;
+mod cpu;
+pub(crate) mod cuda;
 #[cfg(test)]
 mod pinned;
 mod plan;
@@ -16,10 +12,8 @@ mod seeds;
 mod sets;
 mod stars;
 mod symmetry;
-mod tally;
 #[cfg(test)]
 mod tests;
-mod worker;
 
+use cpu::worker::SplitWorker;
 pub(crate) use plan::SplitPlan;
-use worker::SplitWorker;

@@ -7,7 +7,7 @@ use super::SplitPlan;
 use super::plan::Rows;
 use super::sets::{Lines, Set};
 use super::stars::sets_of;
-use crate::unit::Plan;
+use crate::plan::Plan;
 
 /// The set with bit i for line i, which does not depend on how the code numbers the lines.
 fn on_board(lines: &Lines, set: Set) -> u32 {

@@ -7,14 +7,14 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::SplitWorker;
-use super::cell::WIDE_FROM;
-use super::gpu::SplitFeeder;
+use super::cpu::cell::WIDE_FROM;
+use super::cuda::SplitFeeder;
 use super::sets::{Lines, Set, size};
 use super::stars::{Star, choose_paths};
 use super::symmetry::{Class, Ranking};
-use crate::gpu::{Fault, Gpu};
-use crate::kernel::{Instructions, with_vectors};
-use crate::unit::{Feeder, Plan, Worker};
+use crate::plan::{Feeder, Plan, Worker};
+use crate::simd::{Instructions, with_vectors};
+use crate::split::cuda::{Fault, Gpu};
 
 /// How the row sets that go with one Ce are cut into units.
 struct Grid {

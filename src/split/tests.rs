@@ -1,14 +1,14 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::cell::{Cell, WIDE_FROM, dot};
-use super::kernel::{Colours, Tiles};
+use super::cpu::cell::{Cell, WIDE_FROM, dot};
+use super::cpu::kernel::{Colours, Tiles};
 use super::plan::Rows;
 use super::sets::{Set, members, size};
 use super::stars::{STAR_SETS, Star, choose_paths, cut_into_stars, sets_of};
 use super::{SplitPlan, SplitWorker, reference};
-use crate::kernel::for_each_kernel;
-use crate::unit::{Plan, Worker};
+use crate::plan::{Plan, Worker};
+use crate::simd::for_each_kernel;
 
 #[test]
 fn every_unit_of_small_boards_equals_the_reference() {

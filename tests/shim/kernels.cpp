@@ -6,7 +6,7 @@
 
 // This turns the kernel's shared array into a pointer to one.
 #define stages (*block_memory)
-#include "../../src/split/gpu/kernel.cu"
+#include "../../src/split/cuda/kernel.cu"
 
 __thread Node (*block_memory)[];
 

@@ -15,7 +15,7 @@ pub static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         "warp.cpp",
         "kernels.cpp",
         "driver.cpp",
-        "../../src/split/gpu/kernel.cu",
+        "../../src/split/cuda/kernel.cu",
     ] {
         std::fs::read(sources.join(name)).unwrap().hash(&mut hasher);
     }

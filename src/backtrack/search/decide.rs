@@ -1,0 +1,116 @@
+//! Finds some solution of a position, or shows that it has none.
+//!
+//! One search runs to the end. An unlucky early choice can hold it up for years on a board with
+//! plenty of solutions, so short probes with other choices take turns with it.
+
+use super::position::{Columns, Moves, Position, ROWS};
+use super::{best_instructions, with_features};
+use crate::board::{Board, Solution};
+use crate::simd::Instructions;
+
+/// The steps of the shortest probe.
+const PROBE_STEPS: u64 = 256;
+/// The full search takes this many steps for each of a probe.
+const FULL_SEARCH_SHARE: u64 = 4;
+
+impl Board {
+    /// Some solution, or `None` if there is none. It is the same one each time, and is found far
+    /// sooner than [`Board::first`].
+    pub fn any(&self) -> Option<Solution> {
+        let (position, mut columns) = Position::of(self);
+        let is_solved =
+            Decider::new(best_instructions(), self.size()).solve(&position, &mut columns);
+        is_solved.then(|| Solution::from_bytes(&columns[..self.size() as usize]))
+    }
+}
+
+pub(super) struct Decider {
+    instructions: Instructions,
+    full: Search,
+    probe: Search,
+}
+
+impl Decider {
+    pub(super) fn new(instructions: Instructions, n: u32) -> Self {
+        Self { instructions, full: Search::new(n, 0), probe: Search::new(n, 1) }
+    }
+
+    /// Whether `position` has a solution. If so, its empty rows are filled in `columns`.
+    pub(super) fn solve(&mut self, position: &Position, columns: &mut Columns) -> bool {
+        if position.rows().is_empty() {
+            return true;
+        }
+        self.full.start(position);
+        let mut turn = 0_u64;
+        loop {
+            turn += 1;
+            // Each length of probe is tried half as often as the one before.
+            let steps = PROBE_STEPS << turn.trailing_zeros();
+            let full_steps = steps * FULL_SEARCH_SHARE;
+            if let Some(is_solved) = self.full.run(self.instructions, full_steps, columns) {
+                return is_solved;
+            }
+            self.probe.start(position);
+            if let Some(is_solved) = self.probe.run(self.instructions, steps, columns) {
+                return is_solved;
+            }
+        }
+    }
+}
+
+/// Backtracking that can pause. It branches on the tightest line, in a random order.
+struct Search {
+    n: u32,
+    /// Each position on the path, with the moves that it has yet to try.
+    path: Vec<(Position, Moves)>,
+    depth: usize,
+    columns: Columns,
+    random: fastrand::Rng,
+}
+
+impl Search {
+    fn new(n: u32, seed: u64) -> Self {
+        let path = vec![(Position::FULL, Moves::default()); n as usize + 1];
+        Self { n, path, depth: 0, columns: [0; ROWS], random: fastrand::Rng::with_seed(seed) }
+    }
+
+    fn start(&mut self, position: &Position) {
+        self.path[0] = (position.clone(), position.tightest_line());
+        self.depth = 0;
+    }
+
+    /// As [`Decider::solve`], or `None` if `steps` were too few.
+    fn run(&mut self, instructions: Instructions, steps: u64, to: &mut Columns) -> Option<bool> {
+        let is_solved = with_features!(instructions, self.take_steps(steps))?;
+        if is_solved {
+            for &row in self.path[0].0.rows() {
+                to[usize::from(row)] = self.columns[usize::from(row)];
+            }
+        }
+        Some(is_solved)
+    }
+
+    #[inline(always)]
+    fn take_steps(&mut self, steps: u64) -> Option<bool> {
+        for _ in 0..steps {
+            let [(position, moves), (child, child_moves), ..] = &mut self.path[self.depth..] else {
+                unreachable!("the path has room for a full board")
+            };
+            let Some(queen) = moves.take_from(self.random.u32(..self.n)) else {
+                if self.depth == 0 {
+                    return Some(false);
+                }
+                self.depth -= 1;
+                continue;
+            };
+            self.columns[usize::from(position.rows()[queen.index])] = queen.column;
+            position.play(queen, child);
+            if child.rows().is_empty() {
+                return Some(true);
+            }
+            *child_moves = child.tightest_line();
+            self.depth += usize::from(child_moves.len() > 0);
+        }
+        None
+    }
+}

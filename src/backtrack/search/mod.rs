@@ -1,0 +1,29 @@
+//! Searches of a board that may hold queens and blocked squares: to decide it, to list its
+//! solutions in order, and to count them.
+
+mod count;
+mod decide;
+mod listing;
+mod position;
+mod tail;
+mod vector_tail;
+
+pub use listing::{MAX_FIRST_N, Solutions};
+
+/// Evaluates `body` with the CPU features of `instructions` enabled. Scalar code gains from its
+/// bit counts and shifts. All that `body` calls must be `#[inline(always)]`.
+macro_rules! with_features {
+    ($instructions:expr, $body:expr) => {
+        $crate::simd::with_vectors!(v = $instructions => $crate::simd::Lanes::enabled(
+            v,
+            #[inline(always)]
+            || $body,
+        ))
+    };
+}
+use with_features;
+
+fn best_instructions() -> crate::simd::Instructions {
+    let best = crate::Kernel::available()[0];
+    best.instructions().expect("an available kernel has its instructions")
+}

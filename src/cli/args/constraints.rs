@@ -1,0 +1,119 @@
+//! The options that put queens and blocked squares on the board.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use queencount::{Board, BoardError, MAX_BOARD_N, Numbering, Square};
+
+use crate::cli::args::sizes;
+use crate::cli::args::text;
+use crate::cli::failure::Failure;
+
+/// Hundreds of times the largest board's grid.
+const LARGEST_FILE_MIB: u64 = 4;
+
+#[derive(Args)]
+pub(crate) struct Constraints {
+    /// Put a queen on this square; may be repeated
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = parse_square)]
+    queen: Vec<(u32, u32)>,
+    /// Keep queens off this square; may be repeated
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = parse_square)]
+    block: Vec<(u32, u32)>,
+    /// A grid with Q for a queen, x for a blocked square and . for an open one; gives the size
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    /// Number rows and columns from 1, in input and output
+    #[arg(long)]
+    one_based: bool,
+}
+
+fn parse_square(text: &str) -> Result<(u32, u32), &'static str> {
+    let number = |text: &str| text.trim().parse::<i128>().ok();
+    let pair = text.trim().trim_matches(['(', ')', '[', ']']).split_once(',');
+    let (row, column) = pair
+        .and_then(|(row, column)| number(row).zip(number(column)))
+        .ok_or("expected a row and a column, such as 3,1")?;
+    row.try_into().ok().zip(column.try_into().ok()).ok_or("that square is off the board")
+}
+
+pub(crate) fn numbering(one_based: bool) -> Numbering {
+    if one_based { Numbering::OneBased } else { Numbering::ZeroBased }
+}
+
+impl Constraints {
+    pub(crate) fn are_given(&self) -> bool {
+        !self.queen.is_empty() || !self.block.is_empty() || self.board.is_some()
+    }
+
+    /// The number of the first row and column.
+    pub(crate) fn base(&self) -> u32 {
+        self.one_based.into()
+    }
+
+    /// Fails if `option` is used together with constraints.
+    pub(crate) fn refuse(&self, is_used: bool, option: &str, why: &str) -> Result<(), Failure> {
+        if is_used && self.are_given() {
+            let cause = format!("{option} does not go with --queen, --block or --board: {why}");
+            return Err(Failure::Input(cause));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn refuse_unique(&self, unique: bool) -> Result<(), Failure> {
+        self.refuse(unique, "--unique", "they break the symmetries that it counts by")
+    }
+
+    /// The board for the size that the user wrote, if any.
+    pub(crate) fn board(&self, size: Option<&str>) -> Result<Board, Failure> {
+        let n = size.map(|size| sizes::parse_size_up_to(size, MAX_BOARD_N));
+        self.board_of(n.transpose().map_err(Failure::Input)?, self.read_file()?.as_ref())
+    }
+
+    /// The board in the file of `--board`.
+    pub(crate) fn read_file(&self) -> Result<Option<Board>, Failure> {
+        let Some(path) = &self.board else { return Ok(None) };
+        let board = text::read(path, LARGEST_FILE_MIB)?.parse();
+        board.map(Some).map_err(|error| self.blame(&text::name(path), &error))
+    }
+
+    /// Adds the squares of the options to the board from the file, or else to a plain one.
+    pub(crate) fn board_of(&self, n: Option<u32>, file: Option<&Board>) -> Result<Board, Failure> {
+        let mut board = match (n, file) {
+            (Some(n), Some(file)) if n != file.size() => {
+                let cause = format!("the size is {n}, but --board has size {}", file.size());
+                return Err(Failure::Input(cause));
+            }
+            (_, Some(file)) => file.clone(),
+            (Some(n), None) => Board::new(n)?,
+            (None, None) => return Err(Failure::Input("give a size or --board".into())),
+        };
+        type Add = fn(Board, Square) -> Result<Board, BoardError>;
+        let blocks = self.block.iter().map(|at| ("--block", at, Board::with_block as Add));
+        let queens = self.queen.iter().map(|at| ("--queen", at, Board::with_queen as Add));
+        for (option, &(row, column), add) in blocks.chain(queens) {
+            let option = format!("{option} {row},{column}");
+            if row.min(column) < self.base() {
+                let cause = format!("{option}: that square is off a board that is --one-based");
+                return Err(Failure::Input(cause));
+            }
+            let square = Square::new(row - self.base(), column - self.base());
+            board = add(board, square).map_err(|error| self.blame(&option, &error))?;
+        }
+        Ok(board)
+    }
+
+    fn blame(&self, source: &str, error: &BoardError) -> Failure {
+        Failure::Input(format!("{source}: {}", error.describe(numbering(self.one_based))))
+    }
+}
+
+impl From<BoardError> for Failure {
+    fn from(error: BoardError) -> Self {
+        match error {
+            BoardError::Count(error) => error.into(),
+            BoardError::WrongTotal { .. } => Self::Work(error.to_string()),
+            _ => Self::Input(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! `queencount list`
+
+use clap::Args;
+use queencount::Solution;
+
+use crate::cli::args::constraints::Constraints;
+use crate::cli::failure::Failure;
+use crate::cli::output::Output;
+use crate::cli::output::format::{Entry, FormatOptions};
+use crate::cli::output::stream;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// A size from 0 to 64
+    #[arg(allow_negative_numbers = true, required_unless_present = "board")]
+    size: Option<String>,
+    /// Stop after this many solutions
+    #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = parse_limit)]
+    limit: Option<u64>,
+    /// List one solution for each class under rotation and reflection, with the class's size
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    format: FormatOptions,
+    #[command(flatten)]
+    constraints: Constraints,
+}
+
+fn parse_limit(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "expected a whole number of solutions, such as 10")
+}
+
+pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
+    let &Arguments { limit, unique, ref constraints, .. } = arguments;
+    constraints.refuse_unique(unique)?;
+    let board = constraints.board(arguments.size.as_deref())?;
+    let n = board.size();
+    let mut printer = arguments.format.printer(n, constraints.base(), output)?;
+
+    // A solution that starts in the right half comes after its mirror image.
+    let starts_left = |solution: &Solution| solution.columns().first().is_none_or(|&at| 2 * at < n);
+    let solutions = board.solutions().take_while(|solution| !unique || starts_left(solution));
+    let entries = solutions.filter_map(|solution| {
+        let class_size = if unique { Some(solution.class_size_if_first()?) } else { None };
+        Some(Entry { solution, class_size })
+    });
+    let most = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
+    let advice = "still searching in order; 'first --any' finds one solution far sooner";
+    stream::print(n, entries.take(most), &mut printer, (!output.quiet).then_some(advice))?;
+
+    let total = printer.written();
+    let plural = if total == 1 { "" } else { "s" };
+    let kind = if unique { " up to rotation and reflection" } else { "" };
+    let cut = if limit == Some(total) { " (stopped at --limit)" } else { "" };
+    output.aside(&format!("{total} solution{plural}{kind}{cut}"));
+    Ok(())
+}

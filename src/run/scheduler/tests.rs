@@ -1,0 +1,186 @@
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+
+use super::*;
+use crate::plan::{AfterPiece, Worker};
+use crate::simd::Instructions;
+use crate::split::cuda::{Fault, Gpu};
+
+/// Unit u has the subtotal u, and a block has three.
+#[derive(Default)]
+struct Ramp {
+    units: u64,
+    /// By GPU: the turn in which it fails, counted over all its feeders. 0 is at its start.
+    fails_in: Vec<u64>,
+    turns: [AtomicU64; 3],
+    /// Set once a GPU has a turn in hand. If there are GPUs, the CPU waits for that.
+    gpu_is_busy: AtomicBool,
+    /// A GPU that is to fail waits until so many units have been computed elsewhere.
+    fails_after_units: u64,
+    units_done: AtomicU64,
+    /// The units in each turn of a GPU.
+    turn_sizes: Mutex<Vec<usize>>,
+}
+
+const NEVER: u64 = u64::MAX;
+
+fn wait_until(condition: impl Fn() -> bool) {
+    while !condition() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+impl Plan for Ramp {
+    fn units(&self) -> u64 {
+        self.units
+    }
+    fn work(&self, _unit: u64) -> f64 {
+        1.0
+    }
+    fn total_work(&self) -> f64 {
+        self.units as f64
+    }
+    fn worker(&self, _: Instructions) -> Box<dyn Worker + '_> {
+        wait_until(|| self.fails_in.is_empty() || self.gpu_is_busy.load(Relaxed));
+        Box::new(self)
+    }
+    fn feeder(&self, gpu: &Gpu) -> Result<Box<dyn Feeder + '_>, Fault> {
+        match self.fails_in[gpu.index()] {
+            0 => Err(Fault("no start".into())),
+            _ => Ok(Box::new((self, gpu.index()))),
+        }
+    }
+    fn units_per_block(&self) -> u64 {
+        3
+    }
+    fn blocks_in_turn(&self) -> u64 {
+        7
+    }
+    fn blocks_in_gpu_turn(&self) -> u64 {
+        20
+    }
+}
+
+impl Worker for &Ramp {
+    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
+        self.units_done.fetch_add(1, Relaxed);
+        after_piece(1.0).map_continue(|()| unit.into())
+    }
+}
+
+impl Feeder for (&Ramp, usize) {
+    fn subtotals(&mut self, units: &[u64], after_piece: AfterPiece) -> Result<Vec<u128>, Halt> {
+        let (ramp, gpu) = *self;
+        let turn = ramp.turns[gpu].fetch_add(1, Relaxed) + 1;
+        ramp.turn_sizes.lock().unwrap().push(units.len());
+        ramp.gpu_is_busy.store(true, Relaxed);
+        Halt::unless(after_piece(units.len() as f64))?;
+        if turn == ramp.fails_in[gpu] {
+            if ramp.fails_after_units > 0 {
+                wait_until(|| ramp.units_done.load(Relaxed) >= ramp.fails_after_units);
+                // Time for the others to find nothing left, and end.
+                std::thread::sleep(Duration::from_millis(50));
+            }
+            return Err(Fault("cut by the watchdog".into()).into());
+        }
+        ramp.units_done.fetch_add(units.len() as u64, Relaxed);
+        Ok(units.iter().map(|&unit| unit.into()).collect())
+    }
+}
+
+/// The outcome, and the blocks reported, which have been checked. Every fifth is done already.
+fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Finished>) {
+    let plan: &dyn Plan = ramp;
+    let block_at = &|place| Some(place).filter(|place| place % 5 != 1);
+    let workload = Workload { plan, places: plan.blocks(), block_at, work: 1.0, work_done: 0.0 };
+    let gpus: &Vec<Gpu> = &(0..ramp.fails_in.len()).map(Gpu::made_up).collect();
+    let (kernel, instructions) = (Kernel::Portable, Kernel::Portable.instructions().unwrap());
+    let crew = Crew { kernel, instructions, threads, gpus, warn: |_| () };
+    let mut seen = Vec::new();
+    let outcome = run(&workload, crew, &mut |finished, _| {
+        seen.extend_from_slice(finished);
+        Continue(())
+    });
+    seen.sort_unstable_by_key(|finished| finished.block);
+    assert!(seen.is_sorted_by(|a, b| a.block < b.block), "a block was reported twice");
+    for &Finished { block, subtotal, .. } in &seen {
+        assert_eq!(subtotal, (3 * block..ramp.units.min(3 * block + 3)).map(u128::from).sum());
+    }
+    if outcome.is_ok() {
+        let blocks = seen.iter().map(|finished| finished.block);
+        assert!(blocks.eq((0..plan.blocks()).filter_map(block_at)));
+    }
+    (outcome, seen)
+}
+
+#[test]
+fn every_block_that_is_not_done_is_reported_once() {
+    for units in (0..40).chain([630, 3072, 20_000]) {
+        for (threads, gpus) in [(1, 0), (3, 0), (0, 1), (0, 3)] {
+            let ramp = Ramp { units, fails_in: vec![NEVER; gpus], ..Ramp::default() };
+            let (outcome, seen) = run_ramp(&ramp, threads);
+            let kernel = if gpus > 0 { Kernel::Gpu } else { Kernel::Portable };
+            assert!(outcome.is_ok() && seen.iter().all(|finished| finished.kernel == kernel));
+        }
+    }
+}
+
+#[test]
+fn turns_shrink_towards_the_end_if_there_are_several_devices() {
+    let turns_of_one_block = |gpus| {
+        let ramp = Ramp { units: 30_000, fails_in: vec![NEVER; gpus], ..Ramp::default() };
+        assert_eq!(run_ramp(&ramp, 0).0, Ok(()));
+        let sizes = ramp.turn_sizes.into_inner().unwrap();
+        assert_eq!(sizes.iter().max(), Some(&(16 * 3)));
+        sizes.iter().filter(|&&units| units == 3).count()
+    };
+    assert_eq!(turns_of_one_block(1), 0);
+    assert!(turns_of_one_block(2) > 100);
+}
+
+#[test]
+fn the_turns_of_gpus_that_fail_go_to_the_others() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for _ in 0..200 {
+        let threads = random.usize(..3);
+        let last = if threads == 0 { NEVER } else { random.u64(1..30) };
+        let fails_in = vec![random.u64(..30), random.u64(..30), last];
+        let ramp = Ramp { units: random.u64(1000..20_000), fails_in, ..Ramp::default() };
+        assert_eq!(run_ramp(&ramp, threads).0, Ok(()));
+    }
+}
+
+#[test]
+fn a_turn_given_back_after_the_others_have_ended_is_still_done() {
+    // Of 100 blocks 20 are done already, and the GPU holds at most one to the end.
+    let ramp = Ramp { units: 300, fails_in: vec![2], fails_after_units: 237, ..Ramp::default() };
+    let (outcome, seen) = run_ramp(&ramp, 1);
+    assert_eq!((outcome, seen.len()), (Ok(()), 80));
+}
+
+#[test]
+fn the_last_gpu_to_fail_ends_the_run_with_its_cause_and_the_finished_blocks() {
+    let ramp = Ramp { units: 20_000, fails_in: vec![0, 9], ..Ramp::default() };
+    let (outcome, seen) = run_ramp(&ramp, 0);
+    let cause = outcome.unwrap_err().to_string();
+    assert!(cause.contains("(made up) cannot count: "), "{cause}");
+    assert!(seen.len() >= 5 * 16, "{}", seen.len());
+}
+
+#[test]
+fn the_first_turns_are_a_fair_sample() {
+    let cursor = Cursor::new(100_000, 64);
+    let mean = (0..40).map(|_| cursor.take(64).unwrap().start).sum::<u64>() / 40;
+    assert!((47_000..53_000).contains(&mean), "{mean}");
+}
+
+#[test]
+fn time_left_follows_the_pace() {
+    let after_a_minute = |done_at_start, done| {
+        Progress { done, elapsed: Duration::from_secs(60), done_at_start }.remaining()
+    };
+    assert_eq!([after_a_minute(0.0, 0.0), after_a_minute(0.5, 0.5)], [None, None]);
+    assert_eq!(after_a_minute(0.0, 0.25), Some(Duration::from_secs(180)));
+    assert_eq!(after_a_minute(0.5, 0.75), Some(Duration::from_secs(60)));
+    assert_eq!(after_a_minute(0.0, 1.0), Some(Duration::ZERO));
+}

@@ -1,0 +1,116 @@
+//! The choice of instruction set, made at run time.
+
+use std::fmt;
+
+use crate::error::Error;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+use crate::simd::neon::Neon;
+use crate::simd::portable::Portable;
+#[cfg(target_arch = "x86_64")]
+use crate::simd::{avx2::Avx2, avx512::Avx512};
+
+/// The instructions that a count uses. All kernels give the same counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// For any CPU.
+    Portable,
+    /// For x86-64 from Haswell and Zen on.
+    Avx2,
+    /// For x86-64 with the AVX-512 of Ice Lake, Zen 4 or later.
+    Avx512,
+    /// For 64-bit Arm.
+    Neon,
+    /// For NVIDIA GPUs. [`Counter::with_gpus`](crate::Counter::with_gpus) chooses it.
+    Gpu,
+}
+
+impl Kernel {
+    /// Fastest first.
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Gpu, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+
+    /// The kernels that this CPU can run, fastest first. [`Kernel::Portable`] is always among them.
+    pub fn available() -> Vec<Self> {
+        Self::ALL.into_iter().filter(|kernel| kernel.instructions().is_some()).collect()
+    }
+
+    pub(crate) fn checked(self) -> Result<Instructions, Error> {
+        self.instructions().ok_or(Error::KernelUnavailable(self))
+    }
+
+    pub(crate) fn instructions(self) -> Option<Instructions> {
+        match self {
+            Self::Portable => Some(Instructions::Portable(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => Avx2::detect().map(Instructions::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => Avx512::detect().map(Instructions::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon => Neon::detect().map(Instructions::Neon),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn needs(self) -> &'static str {
+        match self {
+            Self::Portable => "nothing",
+            Self::Avx2 => "x86-64 with AVX2 and BMI2",
+            Self::Avx512 => "x86-64 with AVX-512 VBMI, BITALG and GFNI",
+            Self::Neon => "64-bit Arm",
+            Self::Gpu => "an NVIDIA GPU",
+        }
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+            Self::Gpu => "gpu",
+        })
+    }
+}
+
+/// A kernel, with the proof that this CPU can run it.
+#[derive(Clone, Copy)]
+pub(crate) enum Instructions {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(Neon),
+}
+
+/// Evaluates `body` with `v` bound to the vector type of `instructions`.
+macro_rules! with_vectors {
+    ($v:ident = $instructions:expr => $body:expr) => {
+        match $instructions {
+            $crate::simd::Instructions::Portable($v) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Instructions::Avx2($v) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::Instructions::Avx512($v) => $body,
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            $crate::simd::Instructions::Neon($v) => $body,
+        }
+    };
+}
+pub(crate) use with_vectors;
+
+/// Evaluates `body` for each kernel that this CPU can run.
+#[cfg(test)]
+macro_rules! for_each_kernel {
+    ($kernel:ident, $v:ident => $body:expr) => {
+        for $kernel in $crate::Kernel::available() {
+            $crate::simd::with_vectors!($v = $kernel.instructions().unwrap() => $body);
+        }
+    };
+}
+#[cfg(test)]
+pub(crate) use for_each_kernel;

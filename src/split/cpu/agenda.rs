@@ -1,0 +1,53 @@
+//! The order in which the last lists are finished.
+//!
+//! Most lists are one or two vectors long, and no branch predictor knows which. So the visits are
+//! first written down, with no branch for a short list, and then made in loops of their own.
+
+use super::lists::Span;
+
+/// Where a visit starts, and to which list the vectors belong.
+#[derive(Clone, Copy, Default)]
+pub(in crate::split) struct Visit {
+    pub(in crate::split) vector: u32,
+    pub(in crate::split) list: u32,
+}
+
+#[derive(Default)]
+pub(in crate::split) struct Agenda {
+    doubles: Vec<Visit>,
+    singles: Vec<Visit>,
+}
+
+impl Agenda {
+    /// Visits to two vectors each, and to one each, that cover every list once.
+    #[inline(always)]
+    pub(in crate::split) fn cover(&mut self, spans: &[Span], vectors: usize) -> [&[Visit]; 2] {
+        // Visits are written before it is known that they are needed.
+        let doubles = with_room(&mut self.doubles, vectors / 2 + 2);
+        let singles = with_room(&mut self.singles, spans.len());
+        let (mut double, mut single) = (0, 0);
+        for (list, &Span { start, end }) in (0..).zip(spans) {
+            let (mut vector, mut place) = (start, double);
+            loop {
+                doubles[place..place + 2]
+                    .copy_from_slice(&[Visit { vector, list }, Visit { vector: vector + 2, list }]);
+                (vector, place) = (vector + 4, place + 2);
+                if vector + 1 >= end {
+                    break;
+                }
+            }
+            singles[single] = Visit { vector: end.wrapping_sub(1), list };
+            double += (end - start) as usize / 2;
+            single += (end - start) as usize % 2;
+        }
+        [&doubles[..double], &singles[..single]]
+    }
+}
+
+#[inline(always)]
+fn with_room(visits: &mut Vec<Visit>, room: usize) -> &mut [Visit] {
+    if visits.len() < room {
+        visits.resize(room, Visit::default());
+    }
+    visits
+}

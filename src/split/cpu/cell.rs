@@ -1,0 +1,72 @@
+//! The numbers in the tables that are multiplied: narrow for speed, or wide for the largest boards.
+
+use crate::simd::{COUNTERS, Slices};
+
+/// Neighbouring cells of one row set's table.
+pub(in crate::split) type Cells<C> = [C; COUNTERS];
+
+pub(in crate::split) trait Cell: Copy + Default + Ord + 'static {
+    /// A cell stops here, and then may stand for more. At most 2^24.
+    const SATURATED: Self;
+    /// Stars in one side of a tile share the lists of their first rows. More than this would gain
+    /// nothing, and cost memory.
+    const STARS_IN_SIDE: usize;
+
+    /// A `count` of `u16::MAX` may stand for more, and so saturates the cell.
+    fn plus(self, count: u16) -> Self;
+    fn times(self, other: Self) -> u64;
+}
+
+/// From this size on, cells come near 2^16: samples reach 29,000 at n = 30, and pass it at 32.
+pub(in crate::split) const WIDE_FROM: usize = 30;
+
+impl Cell for u16 {
+    const SATURATED: Self = Self::MAX;
+    const STARS_IN_SIDE: usize = 4;
+
+    #[inline(always)]
+    fn plus(self, count: u16) -> Self {
+        self.saturating_add(count)
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> u64 {
+        (u32::from(self) * u32::from(other)).into()
+    }
+}
+
+impl Cell for u32 {
+    const SATURATED: Self = 1 << 24;
+    const STARS_IN_SIDE: usize = 2;
+
+    #[inline(always)]
+    fn plus(self, count: u16) -> Self {
+        let more = if count == u16::MAX { Self::SATURATED } else { count.into() };
+        (self + more).min(Self::SATURATED)
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> u64 {
+        u64::from(self) * u64::from(other)
+    }
+}
+
+/// The dot product; `None` if a cell has saturated. Fewer than 2^14 products up to 2^48 cannot wrap.
+pub(in crate::split) fn dot<V: Slices, C: Cell>(
+    v: V,
+    black: &[Cells<C>],
+    white: &[Cells<C>],
+) -> Option<u64> {
+    v.enabled(
+        #[inline(always)]
+        || {
+            let (mut sum, mut greatest) = (0, C::default());
+            for (&a, &b) in black.as_flattened().iter().zip(white.as_flattened()) {
+                sum += a.times(b);
+                greatest = if a > greatest { a } else { greatest };
+                greatest = if b > greatest { b } else { greatest };
+            }
+            (greatest < C::SATURATED).then_some(sum)
+        },
+    )
+}

@@ -1,0 +1,330 @@
+//! These run on the shim, or with `QUEENCOUNT_TEST_GPU=real` on the first GPU, with more samples.
+
+#[path = "../../../tests/shim/mod.rs"]
+mod shim;
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::LazyLock;
+
+use super::buffer::Buffer;
+use super::colour::Colour;
+use super::feeder::Tiles;
+use super::launch::{self, Launcher, Node, OPEN, PTX, Span};
+use super::passes::{Batch, Passes, Table};
+use super::products::Products;
+use super::room::Room;
+use crate::plan::{Halt, Plan};
+use crate::split::cuda::{Fault, Gpu};
+use crate::split::plan::{Job, Rows};
+use crate::split::sets::{Lines, Set, members};
+use crate::split::stars::{STAR_SETS, Star, choose_paths, cut_into_stars};
+use crate::split::symmetry::Class;
+use crate::split::tests::thin_out;
+use crate::split::{SplitPlan, cpu::kernel, reference};
+
+fn is_real() -> bool {
+    std::env::var("QUEENCOUNT_TEST_GPU").is_ok_and(|value| value == "real")
+}
+
+static GPU: LazyLock<Gpu> = LazyLock::new(|| {
+    if !is_real() {
+        // SAFETY: it is our own library. Once it is loaded, it answers to the driver's name.
+        std::mem::forget(
+            unsafe { libloading::Library::new(shim::FOLDER.join("libcuda.so")) }.unwrap(),
+        );
+    }
+    let gpu = Gpu::all().unwrap().remove(0);
+    assert_eq!(gpu.name() != "shim", is_real(), "{gpu}");
+    gpu
+});
+
+fn launcher() -> Launcher {
+    Launcher::new(GPU.start(PTX).unwrap()).unwrap()
+}
+
+fn room(plan: &SplitPlan) -> Room {
+    Room::new(plan, 1 << 30).unwrap()
+}
+
+fn sum(plan: &SplitPlan, room: Room, job: &Job, rows: Rows<&[Star]>) -> Result<u128, Halt> {
+    Ok(Tiles::new(plan, launcher(), room)?.sums(job, &[rows], &mut |_| Continue(()))?[0])
+}
+
+#[test]
+fn every_unit_of_small_boards_equals_the_reference() {
+    for n in 0..=if is_real() { 17 } else { 14 } {
+        let plan = SplitPlan::new(n);
+        let units: Vec<u64> = (0..plan.units()).collect();
+        let by_reference = |&unit| {
+            let job = plan.job(unit);
+            reference::sum(&plan, &job, job.runs(unit))
+        };
+        let subtotals = plan.feeder(&GPU).unwrap().subtotals(&units, &mut |_| Continue(()));
+        assert_eq!(subtotals, Ok(units.iter().map(by_reference).collect()), "n = {n}");
+    }
+}
+
+#[test]
+fn units_that_share_a_job_keep_their_own_subtotals() {
+    let plan = SplitPlan::new(16);
+    let job = plan.job(plan.units() / 2);
+    let Rows { black, white } = &job.stars;
+    let pieces = [(0..1, 0..2), (1..1, 0..2), (1..2, 1..2), (0..1, 2..3)]
+        .map(|(blacks, whites)| Rows { black: &black[blacks], white: &white[whites] });
+    let expected: Vec<u128> = pieces.iter().map(|&it| reference::sum(&plan, &job, it)).collect();
+    assert_eq!(expected.iter().filter(|&&sum| sum > 0).count(), 3);
+
+    let mut tiles = Tiles::new(&plan, launcher(), room(&plan)).unwrap();
+    assert_eq!(tiles.sums(&job, &pieces, &mut |_| Break(())), Err(Halt::Stopped));
+    assert_eq!(tiles.sums(&job, &pieces, &mut |_| Continue(())), Ok(expected));
+}
+
+/// Neighbouring stars of each colour, each with up to `sets` sets.
+fn sample(job: &Job, stars: usize, sets: usize, random: &mut fastrand::Rng) -> [Vec<Star>; 2] {
+    [&job.stars.black, &job.stars.white]
+        .map(|all| thin_out(all, sets, random).into_iter().take(stars).collect())
+}
+
+/// On the shim, one table of a larger board takes many seconds.
+#[test]
+fn sampled_pieces_equal_the_reference() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for n in 15..=if is_real() { 32 } else { 28 } {
+        let plan = SplitPlan::new(n);
+        let sets = match n {
+            ..=19 => STAR_SETS,
+            20..=23 => 2,
+            _ => 1,
+        };
+        let mut draws = (0..20).map(|_| {
+            let job = plan.job(random.u64(..plan.units()));
+            let [black, white] = &sample(&job, 1, sets, &mut random);
+            let rows = Rows { black: &black[..], white: &white[..] };
+            let expected = reference::sum(&plan, &job, rows);
+            assert_eq!(sum(&plan, room(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
+            expected
+        });
+        assert!(draws.any(|subtotal| subtotal > 0), "n = {n}");
+    }
+}
+
+#[test]
+#[ignore = "takes hours without a GPU; scripts/test-gpu.py runs it"]
+fn whole_stars_of_large_boards_equal_the_cpu() {
+    let (mut random, mut largest) = (fastrand::Rng::with_seed(10), 0);
+    for n in (25..=32).flat_map(|n| [n; 3]) {
+        let plan = SplitPlan::new(n);
+        let job = plan.job(random.u64(..plan.units()));
+        let [black, white] = &sample(&job, 2, STAR_SETS, &mut random);
+        let rows = Rows { black: &black[..], white: &white[..] };
+        let instructions = crate::Kernel::available()[0].instructions().unwrap();
+        let on_cpu = crate::simd::with_vectors!(v = instructions => {
+            let colours = kernel::Colours::new(&plan, &job).unwrap();
+            kernel::Tiles::<_, u32>::new(v).sum(&plan, &job, &colours, rows, &mut |_| Continue(()))
+        });
+        let expected = on_cpu.continue_value().unwrap();
+        assert_eq!(sum(&plan, room(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
+        largest = largest.max(expected);
+    }
+    assert!(largest > 1 << 32);
+}
+
+/// The ways in which `rows` fill `columns` beside the diagonals of `node`.
+fn ways(odd: &Lines, rows: &[usize], columns: Set, node: Node) -> u32 {
+    let Some((&row, later_rows)) = rows.split_first() else { return 1 };
+    let with_queen_in = |bit: usize| {
+        let [sum, difference] = odd.diagonals(row, odd.line(bit)).map(|it| 1 << it);
+        let next = Node { sums: node.sums | sum, differences: node.differences | difference };
+        let is_safe = node.sums & sum | node.differences & difference == 0;
+        if is_safe { ways(odd, later_rows, columns ^ 1 << bit, next) } else { 0 }
+    };
+    members(columns).map(with_queen_in).sum()
+}
+
+/// One table, of a few sets of columns and a star of three, from made-up seeds.
+struct Exercise<'a> {
+    plan: &'a SplitPlan,
+    rows: &'a Lines,
+    wanted: Vec<Set>,
+    star: Star,
+    seeds: Vec<Node>,
+}
+
+impl<'a> Exercise<'a> {
+    /// The seeds attack so little that the lists are long, even for a colour with many queens.
+    fn new(
+        plan: &'a SplitPlan,
+        rows: &'a Lines,
+        queens: usize,
+        random: &mut fastrand::Rng,
+    ) -> Self {
+        let wanted = random.choose_multiple(plan.odd.sets_of_size(queens), 3);
+        let all_sets = rows.sets_of_size(queens);
+        let core = random.choice(rows.sets_of_size(queens - 2)).unwrap();
+        let family =
+            random.choose_multiple(all_sets.into_iter().filter(|set| set & core == core), 3);
+        let mut stars = cut_into_stars(&family, rows.all(), |set| set);
+        choose_paths(&mut stars);
+        let mut mask = || 1 << random.u32(..32) | 1 << random.u32(..32);
+        let count = [400, 400, 150, 50, 15, 4].get(queens - 2).copied().unwrap_or(2);
+        let seeds = (0..count).map(|_| Node { sums: mask(), differences: mask() }).collect();
+        Self { plan, rows, wanted, star: stars.remove(0), seeds }
+    }
+
+    fn expected(&self) -> Vec<u32> {
+        let count = |co, set| {
+            let rows = self.rows.lines(set);
+            self.seeds.iter().map(|&seed| ways(&self.plan.odd, &rows, co, seed)).sum()
+        };
+        let cell = |&co| {
+            (0..STAR_SETS).map(move |i| self.star.sets.get(i).map_or(0, |&set| count(co, set)))
+        };
+        self.wanted.iter().flat_map(cell).collect()
+    }
+
+    fn on_gpu(&self, room: &Room) -> Result<Vec<u32>, Halt> {
+        let launcher = &launcher();
+        let mut colour = Colour::new(&launcher.stream, self.rows);
+        colour.lead_to(&self.wanted, &self.plan.odd)?;
+        let (mut seeds, mut cells) = (Buffer::on(&launcher.stream), Buffer::on(&launcher.stream));
+        seeds.upload(&self.seeds)?;
+        cells.fill_with_zeros(self.wanted.len() * STAR_SETS)?;
+        let batch = Batch {
+            launcher,
+            colour: &colour,
+            room,
+            seeds: seeds.address(),
+            cells: cells.address(),
+        };
+        let table = Table {
+            seeds: Span { start: 0, length: self.seeds.len() as u32 },
+            star: 0,
+            first_cell: 0,
+        };
+        let stars = [colour.describe(&self.star)];
+        Passes::new(launcher, room)?.fill(batch, &stars, &[table], &mut || Continue(()))?;
+        Ok(cells.download(self.wanted.len() * STAR_SETS)?)
+    }
+}
+
+/// A sample of units seldom meets the lopsided classes, and their products are mostly zero.
+#[test]
+fn tables_are_right_for_every_number_of_queens() {
+    let (mut random, mut open_seen) = (fastrand::Rng::with_seed(11), Vec::new());
+    for n in [14, 19, 31, 32] {
+        let plan = SplitPlan::new(n);
+        for queens in
+            (plan.odd.count() + 2).saturating_sub(*OPEN.end()).max(2)..=plan.odd.count() - 2
+        {
+            let rows = if queens % 2 == 0 { &plan.even } else { &plan.odd };
+            let mut exercise = Exercise::new(&plan, rows, queens, &mut random);
+            if queens > 9 {
+                // Or there would be millions of ways.
+                exercise.seeds.iter_mut().for_each(|seed| seed.sums |= 0x0011_1100);
+            }
+            let expected = exercise.expected();
+            assert_eq!(
+                exercise.on_gpu(&room(&plan)),
+                Ok(expected.clone()),
+                "n = {n}, {queens} queens"
+            );
+            if expected.iter().any(|&count| count > 0) {
+                open_seen.push(plan.odd.count() + 2 - queens);
+            }
+        }
+    }
+    assert!(OPEN.into_iter().all(|open| open_seen.contains(&open)), "{open_seen:?}");
+}
+
+#[test]
+fn the_longest_table_is_right() {
+    let (plan, mut random) = (SplitPlan::new(32), fastrand::Rng::with_seed(13));
+    let exercise = Exercise {
+        wanted: plan.odd.sets_of_size(8),
+        seeds: vec![Node { sums: 0x0010_8400, differences: 0x0004_2100 }],
+        ..Exercise::new(&plan, &plan.odd, 8, &mut random)
+    };
+    let expected = exercise.expected();
+    assert!(expected[12_000 * STAR_SETS..].iter().any(|&count| count > 0));
+    assert!(exercise.on_gpu(&room(&plan)) == Ok(expected));
+}
+
+/// Real lists are this uneven only from n = 30 or so, and a warp treats short ones differently.
+#[test]
+fn tables_are_right_where_short_lists_lie_beside_long_ones() {
+    let mut random = fastrand::Rng::with_seed(14);
+    for (n, queens) in [(28, 5), (24, 7)].repeat(if is_real() { 20 } else { 1 }) {
+        let plan = SplitPlan::new(n);
+        let mut exercise = Exercise::new(&plan, &plan.odd, queens, &mut random);
+        exercise.wanted = plan.odd.sets_of_size(queens);
+        exercise.wanted.retain(|_| random.u8(..4) == 0);
+        // All but a few seeds bar the shared rows from the two outer columns.
+        let rows = plan.odd.lines(exercise.star.shared);
+        let barred = rows
+            .iter()
+            .flat_map(|&row| [0, 1].map(|bit| plan.odd.diagonals(row, plan.odd.line(bit))[0]));
+        let barred = barred.fold(0, |sums, sum| sums | 1 << sum);
+        exercise.seeds = exercise.seeds.repeat(4);
+        exercise.seeds[2..].iter_mut().for_each(|seed| seed.sums = barred);
+        let expected = exercise.expected();
+        assert!(expected.iter().any(|&count| count > 0));
+        assert!(exercise.on_gpu(&room(&plan)) == Ok(expected), "n = {n}, {:?}", exercise.star);
+    }
+}
+
+#[test]
+fn every_class_has_a_kernel() {
+    for n in 0..=32 {
+        let (even, odd) = (Lines::new(n, 0), Lines::new(n, 1));
+        for class in Class::all(n, even, odd) {
+            let queens = [class.on_odd(), odd.count() - class.on_odd()];
+            let is_lopsided = queens.iter().any(|&queens| queens < 2);
+            let has_kernels = queens.iter().all(|queens| OPEN.contains(&(queens + 2)));
+            assert!(if is_lopsided { n <= 13 } else { has_kernels }, "n = {n}, {queens:?}");
+        }
+    }
+}
+
+#[test]
+fn too_little_room_makes_more_passes_and_batches_and_the_same_sum() {
+    let plan = SplitPlan::new(16);
+    let job = plan.job(plan.units() / 2);
+    let rows = Rows { black: &job.stars.black[..2], white: &job.stars.white[..2] };
+    let expected = reference::sum(&plan, &job, rows);
+    assert!(expected > 0);
+    let tight = Room { cells: 2 * STAR_SETS * 70, nodes: 60, spans: 70, seeds: 1, ..room(&plan) };
+    assert_eq!(sum(&plan, tight, &job, rows), Ok(expected));
+}
+
+fn assert_fails<T>(outcome: Result<T, impl Into<Halt>>, cause: &str) {
+    let halt = outcome.err().expect("it should fail").into();
+    assert!(matches!(&halt, Halt::Failed(Fault(words)) if words.contains(cause)), "{halt:?}");
+}
+
+#[test]
+fn lists_that_cannot_fit_and_cells_that_might_wrap_are_faults() {
+    let plan = SplitPlan::new(20);
+    let exercise = Exercise::new(&plan, &plan.odd, 6, &mut fastrand::Rng::with_seed(12));
+    assert_fails(exercise.on_gpu(&Room { nodes: 8, ..room(&plan) }), "too small for one seed");
+    let count = exercise.expected().into_iter().max().unwrap() - 1;
+    assert_fails(exercise.on_gpu(&Room { count, ..room(&plan) }), "too large for its tables");
+}
+
+#[test]
+fn products_are_exact_up_to_their_limit_and_a_fault_beyond() {
+    const LEN: usize = 12_870;
+    let (launcher, largest) = (launcher(), (1_u32 << 24) - 1);
+    let (mut products, mut cells) = (Products::new(&launcher), Buffer::on(&launcher.stream));
+    products.weigh_cells(&[2; LEN]).unwrap();
+    let tile = launch::Tile { black_cell: 0, white_cell: LEN as u32, black_sets: 1, white_sets: 1 };
+    let mut counts = vec![largest; 2 * LEN * STAR_SETS];
+    cells.upload(&counts).unwrap();
+    let sums = products.of(&launcher, &[tile], cells.address()).unwrap();
+    assert_eq!(sums[0], 2 * LEN as u64 * u64::from(largest).pow(2));
+    for cell in [LEN - 1, LEN] {
+        counts[cell * STAR_SETS] += 1;
+        cells.upload(&counts).unwrap();
+        assert_fails(products.of(&launcher, &[tile], cells.address()), "too large for its tables");
+        counts[cell * STAR_SETS] -= 1;
+    }
+}
