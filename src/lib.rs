@@ -19,6 +19,7 @@ mod board;
 mod catalog;
 mod checkpoint;
 mod error;
+mod names;
 mod plan;
 mod run;
 mod simd;
@@ -33,6 +34,7 @@ pub use board::{
 pub use catalog::Method;
 pub use checkpoint::{Checkpoint, Ledger};
 pub use error::{Error, MAX_N};
+pub use names::UnknownName;
 pub use plan::Shard;
 pub use run::audit::{Audit, Mismatch};
 pub use run::counter::{Count, Counter};

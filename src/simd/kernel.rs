@@ -75,6 +75,14 @@ impl fmt::Display for Kernel {
     }
 }
 
+impl std::str::FromStr for Kernel {
+    type Err = crate::names::UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        crate::names::parse("kernel", text, &Self::ALL)
+    }
+}
+
 /// A kernel, with the proof that this CPU can run it.
 #[derive(Clone, Copy)]
 pub(crate) enum Instructions {
