@@ -25,8 +25,8 @@ mod run;
 mod simd;
 mod split;
 
-pub use backtrack::search::{MAX_FIRST_N, Solutions};
-pub use board::MAX_GRID_N;
+pub use backtrack::search::{MAX_FIRST_N, Solutions, UniqueSolutions};
+pub use board::text::{Format, MAX_GRID_N, MAX_SHEET_BOARDS, SolutionWriter};
 pub use board::{
     Board, BoardError, Conflict, Line, MAX_BOARD_N, MAX_PLACEMENT_N, Numbering, Placement,
     Solution, Square,

@@ -57,6 +57,14 @@ pub enum BoardError {
         /// T, the solutions that a quarter turn leaves alone.
         quarter: u128,
     },
+    /// A table does not have one count for each square of the board.
+    #[non_exhaustive]
+    WrongShape {
+        /// The board's size.
+        n: u32,
+    },
+    /// The observer of a search asked to stop.
+    Stopped,
     /// A count failed.
     Count(Error),
 }
@@ -86,6 +94,8 @@ impl BoardError {
                 "the total for n = {n} is wrong: 8 does not divide \
                  Q + H + 2T = {total} + {half} + 2 * {quarter}"
             ),
+            Self::WrongShape { n } => format!("the table must have {n} rows of {n} counts"),
+            Self::Stopped => "the search was stopped".into(),
             Self::Count(error) => error.to_string(),
         }
     }

@@ -4,7 +4,7 @@ mod error;
 mod placement;
 mod solution;
 mod square;
-mod text;
+pub(crate) mod text;
 
 pub use error::BoardError;
 pub use placement::Placement;
@@ -53,7 +53,7 @@ impl Board {
     /// [`BoardError::OffBoard`], [`BoardError::QueenOnBlock`] or [`BoardError::Attack`].
     pub fn with_queen(mut self, square: Square) -> Result<Self, BoardError> {
         square.must_be_on(self.size())?;
-        if self.blocked[square.row as usize] >> square.column & 1 == 1 {
+        if self.is_blocked(square) {
             return Err(BoardError::QueenOnBlock(square));
         }
         if let Err(place) = self.queens.binary_search(&square) {
@@ -86,8 +86,22 @@ impl Board {
         self.queens.is_empty() && self.blocked.iter().all(|&row| row == 0)
     }
 
-    pub(crate) fn queens(&self) -> &[Square] {
+    /// The given queens, from the top row down.
+    pub fn queens(&self) -> &[Square] {
         &self.queens
+    }
+
+    /// The blocked squares, row by row from the top left.
+    pub fn blocked(&self) -> impl Iterator<Item = Square> {
+        let n = self.size();
+        let squares = (0..n * n).map(move |place| Square::new(place / n, place % n));
+        squares.filter(|&square| self.is_blocked(square))
+    }
+
+    /// Whether `square` is blocked. A square that is off the board is not.
+    pub fn is_blocked(&self, square: Square) -> bool {
+        let row = self.blocked.get(square.row as usize);
+        row.is_some_and(|bits| bits.unbounded_shr(square.column) & 1 == 1)
     }
 
     pub(crate) fn blocked_by_row(&self) -> &[u64] {

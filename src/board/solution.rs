@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::BoardError;
+use super::{BoardError, Square};
 
 /// The largest board for which a solution is built, or a [`Placement`](super::Placement) checked.
 pub const MAX_PLACEMENT_N: u32 = 10_000_000;
@@ -57,6 +57,10 @@ impl Solution {
     /// the transposed solution.
     pub fn columns(&self) -> &[u32] {
         &self.0
+    }
+
+    pub(crate) fn queens(&self) -> impl Iterator<Item = Square> {
+        (0..).zip(&self.0).map(|(row, &column)| Square::new(row, column))
     }
 
     /// If this is the first, in lexicographic order, of the solutions that rotations and

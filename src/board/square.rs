@@ -1,6 +1,10 @@
 //! Squares, the lines that they share, and their names.
 
+use std::fmt;
+use std::str::FromStr;
+
 use super::BoardError;
+use crate::names::{self, UnknownName};
 
 /// A square. Rows and columns count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +28,8 @@ impl Square {
 }
 
 /// How people name squares. Only text depends on it: a [`Square`] always counts from 0.
+///
+/// It displays and parses as `zero-based`, `one-based` or `chess`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Numbering {
@@ -61,7 +67,26 @@ impl Numbering {
     }
 }
 
-/// The kinds of line along which a queen attacks.
+impl fmt::Display for Numbering {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::ZeroBased => "zero-based",
+            Self::OneBased => "one-based",
+            Self::Chess => "chess",
+        })
+    }
+}
+
+impl FromStr for Numbering {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse("numbering", text, &[Self::ZeroBased, Self::OneBased, Self::Chess])
+    }
+}
+
+/// The kinds of line along which a queen attacks. Each displays and parses as its name in lower
+/// case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Line {
     /// The row is constant.
@@ -72,6 +97,25 @@ pub enum Line {
     Diagonal,
     /// The row plus the column is constant.
     Antidiagonal,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Row => "row",
+            Self::Column => "column",
+            Self::Diagonal => "diagonal",
+            Self::Antidiagonal => "antidiagonal",
+        })
+    }
+}
+
+impl FromStr for Line {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse("line", text, &[Self::Row, Self::Column, Self::Diagonal, Self::Antidiagonal])
+    }
 }
 
 /// Two queens that attack each other.

@@ -3,24 +3,45 @@
 //! One search runs to the end. An unlucky early choice can hold it up for years on a board with
 //! plenty of solutions, so short probes with other choices take turns with it.
 
+use std::ops::ControlFlow;
+
+use super::observer::{Poll, never_stop, polling};
 use super::position::{Columns, Moves, Position, ROWS};
 use super::{best_instructions, with_features};
-use crate::board::{Board, Solution};
+use crate::board::{Board, BoardError, Solution};
 use crate::simd::Instructions;
 
 /// The steps of the shortest probe.
 const PROBE_STEPS: u64 = 256;
 /// The full search takes this many steps for each of a probe.
 const FULL_SEARCH_SHARE: u64 = 4;
+/// This many steps take a few milliseconds.
+const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 
 impl Board {
     /// Some solution, or `None` if there is none. It is the same one each time, and is found far
     /// sooner than [`Board::first`].
     pub fn any(&self) -> Option<Solution> {
+        let Ok(solution) = self.any_polled(&mut never_stop);
+        solution
+    }
+
+    /// As [`Board::any`], and calls `observe` about ten times a second while it searches.
+    ///
+    /// # Errors
+    /// [`BoardError::Stopped`], once `observe` has returned `Break`.
+    pub fn any_observed(
+        &self,
+        observe: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<Option<Solution>, BoardError> {
+        self.any_polled(&mut polling(observe))
+    }
+
+    fn any_polled<E>(&self, poll: &mut impl Poll<E>) -> Result<Option<Solution>, E> {
         let (position, mut columns) = Position::of(self);
-        let is_solved =
-            Decider::new(best_instructions(), self.size()).solve(&position, &mut columns);
-        is_solved.then(|| Solution::from_bytes(&columns[..self.size() as usize]))
+        let mut decider = Decider::new(best_instructions(), self.size());
+        let is_solved = decider.solve(&position, &mut columns, poll)?;
+        Ok(is_solved.then(|| Solution::from_bytes(&columns[..self.size() as usize])))
     }
 }
 
@@ -36,9 +57,14 @@ impl Decider {
     }
 
     /// Whether `position` has a solution. If so, its empty rows are filled in `columns`.
-    pub(super) fn solve(&mut self, position: &Position, columns: &mut Columns) -> bool {
+    pub(super) fn solve<E>(
+        &mut self,
+        position: &Position,
+        columns: &mut Columns,
+        poll: &mut impl Poll<E>,
+    ) -> Result<bool, E> {
         if position.rows().is_empty() {
-            return true;
+            return Ok(true);
         }
         self.full.start(position);
         let mut turn = 0_u64;
@@ -47,12 +73,12 @@ impl Decider {
             // Each length of probe is tried half as often as the one before.
             let steps = PROBE_STEPS << turn.trailing_zeros();
             let full_steps = steps * FULL_SEARCH_SHARE;
-            if let Some(is_solved) = self.full.run(self.instructions, full_steps, columns) {
-                return is_solved;
+            if let Some(is_solved) = self.full.run(self.instructions, full_steps, columns, poll)? {
+                return Ok(is_solved);
             }
             self.probe.start(position);
-            if let Some(is_solved) = self.probe.run(self.instructions, steps, columns) {
-                return is_solved;
+            if let Some(is_solved) = self.probe.run(self.instructions, steps, columns, poll)? {
+                return Ok(is_solved);
             }
         }
     }
@@ -80,14 +106,26 @@ impl Search {
     }
 
     /// As [`Decider::solve`], or `None` if `steps` were too few.
-    fn run(&mut self, instructions: Instructions, steps: u64, to: &mut Columns) -> Option<bool> {
-        let is_solved = with_features!(instructions, self.take_steps(steps))?;
-        if is_solved {
+    fn run<E>(
+        &mut self,
+        instructions: Instructions,
+        mut steps: u64,
+        to: &mut Columns,
+        poll: &mut impl Poll<E>,
+    ) -> Result<Option<bool>, E> {
+        let mut is_solved = None;
+        while steps > 0 && is_solved.is_none() {
+            poll()?;
+            let stretch = steps.min(STEPS_BETWEEN_POLLS);
+            steps -= stretch;
+            is_solved = with_features!(instructions, self.take_steps(stretch));
+        }
+        if is_solved == Some(true) {
             for &row in self.path[0].0.rows() {
                 to[usize::from(row)] = self.columns[usize::from(row)];
             }
         }
-        Some(is_solved)
+        Ok(is_solved)
     }
 
     #[inline(always)]

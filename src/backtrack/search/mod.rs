@@ -4,11 +4,12 @@
 mod count;
 mod decide;
 mod listing;
+mod observer;
 mod position;
 mod tail;
 mod vector_tail;
 
-pub use listing::{MAX_FIRST_N, Solutions};
+pub use listing::{MAX_FIRST_N, Solutions, UniqueSolutions};
 
 /// Evaluates `body` with the CPU features of `instructions` enabled. Scalar code gains from its
 /// bit counts and shifts. All that `body` calls must be `#[inline(always)]`.

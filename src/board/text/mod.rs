@@ -1,6 +1,7 @@
 //! Reads placements and boards as people and programs write them. docs/boards.md has the forms.
 
 mod cells;
+mod draw;
 mod grid;
 mod numbers;
 mod records;
@@ -10,6 +11,7 @@ use std::str::FromStr;
 
 use crate::board::{Board, BoardError, MAX_PLACEMENT_N, Numbering, Placement, Square};
 use cells::Cell;
+pub use draw::{Format, MAX_SHEET_BOARDS, SolutionWriter};
 use grid::Grid;
 pub use grid::MAX_GRID_N;
 use records::{Content, Record, Records};

@@ -46,6 +46,10 @@ impl Constraints {
         !self.queen.is_empty() || !self.block.is_empty() || self.board.is_some()
     }
 
+    pub(crate) fn numbering(&self) -> Numbering {
+        numbering(self.one_based)
+    }
+
     /// The number of the first row and column.
     pub(crate) fn base(&self) -> u32 {
         self.one_based.into()

@@ -41,7 +41,8 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
              'first {n} --any' builds one at once"
         )));
     }
-    let mut printer = arguments.format.printer(n, constraints.base(), output)?;
+    let printer =
+        arguments.format.printer(n, constraining.as_ref(), constraints.numbering(), output)?;
     let advice = "still searching in order; --any finds a solution far sooner";
     let advice = (!any && !output.quiet).then_some(advice);
     let found = stream::advising(advice, || match (&constraining, any) {
@@ -55,5 +56,5 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
             if constraining.is_some() { " with these queens and blocked squares" } else { "" };
         return Err(Failure::Work(format!("there is no solution for n = {n}{board}")));
     };
-    stream::print(n, [Entry { solution, class_size: None }].into_iter(), &mut printer, None)
+    stream::print([Entry { solution, class_size: None }].into_iter(), printer, None).map(drop)
 }

@@ -1,7 +1,7 @@
 //! `queencount list`
 
 use clap::Args;
-use queencount::Solution;
+use queencount::UniqueSolutions;
 
 use crate::cli::args::constraints::Constraints;
 use crate::cli::failure::Failure;
@@ -35,20 +35,19 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
     constraints.refuse_unique(unique)?;
     let board = constraints.board(arguments.size.as_deref())?;
     let n = board.size();
-    let mut printer = arguments.format.printer(n, constraints.base(), output)?;
+    let printer = arguments.format.printer(n, Some(&board), constraints.numbering(), output)?;
 
-    // A solution that starts in the right half comes after its mirror image.
-    let starts_left = |solution: &Solution| solution.columns().first().is_none_or(|&at| 2 * at < n);
-    let solutions = board.solutions().take_while(|solution| !unique || starts_left(solution));
-    let entries = solutions.filter_map(|solution| {
-        let class_size = if unique { Some(solution.class_size_if_first()?) } else { None };
-        Some(Entry { solution, class_size })
-    });
     let most = limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
     let advice = "still searching in order; 'first --any' finds one solution far sooner";
-    stream::print(n, entries.take(most), &mut printer, (!output.quiet).then_some(advice))?;
+    let advice = (!output.quiet).then_some(advice);
+    let total = if unique {
+        let entry = |(solution, size)| Entry { solution, class_size: Some(size) };
+        stream::print(UniqueSolutions::new(n)?.map(entry).take(most), printer, advice)?
+    } else {
+        let entry = |solution| Entry { solution, class_size: None };
+        stream::print(board.solutions().map(entry).take(most), printer, advice)?
+    };
 
-    let total = printer.written();
     let plural = if total == 1 { "" } else { "s" };
     let kind = if unique { " up to rotation and reflection" } else { "" };
     let cut = if limit == Some(total) { " (stopped at --limit)" } else { "" };

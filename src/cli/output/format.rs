@@ -1,189 +1,130 @@
-//! The formats in which solutions are written.
+//! The options that choose how `list` and `first` write solutions.
 
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
-use queencount::{MAX_GRID_N, Solution};
+use queencount::{
+    Board, Format, MAX_GRID_N, MAX_SHEET_BOARDS, Numbering, Solution, SolutionWriter,
+};
+use serde::{Serialize, Serializer};
 
 use crate::cli::failure::Failure;
 use crate::cli::output::Output;
-use crate::cli::output::sheet;
 
 #[derive(Args)]
 pub(crate) struct FormatOptions {
-    /// How to write a solution [default: vector]
+    /// Choose how each solution is written [default: vector]
     #[arg(long, value_enum)]
-    format: Option<Format>,
-    /// Draw boards with Q and . in place of Unicode; selects the board format
+    format: Option<FormatName>,
+    /// Draw each solution as a board, with Q, . and x in place of Unicode characters
     #[arg(long)]
     ascii: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    /// The queen's column in each row: 1 3 0 2
+enum FormatName {
+    /// The queen's column in each row, such as 1 3 0 2
     Vector,
-    /// A numbered board with labels
+    /// A drawing of the board, with labels for its rows and columns
     Board,
-    /// Rows of 0 and 1
+    /// Rows of 0 and 1, where 1 is a queen
     Matrix,
-    /// Pairs of row and column
+    /// The row and the column of each queen, such as (0,1)
     Coords,
-    /// One sheet of boards, for a browser
+    /// One picture of all the boards, to open in a browser
     Svg,
-    #[value(skip)]
-    Json,
 }
 
-/// A solution, with the size of its class if it stands for one.
+/// A solution, with the size of its class if it stands for its rotations and reflections.
 pub(crate) struct Entry {
     pub(crate) solution: Solution,
     pub(crate) class_size: Option<u32>,
 }
 
 impl FormatOptions {
-    /// A printer for solutions of size `n`, whose rows and columns count from `base`.
-    pub(crate) fn printer(&self, n: u32, base: u32, output: Output) -> Result<Printer, Failure> {
-        let format = match (self.format.or(self.ascii.then_some(Format::Board)), output.json) {
-            (None | Some(Format::Vector), true) => Format::Json,
-            (Some(_), true) => {
-                return Err(Failure::Input(
-                    "--json writes vectors: drop --format or --ascii".into(),
-                ));
-            }
-            (format, false) => format.unwrap_or(Format::Vector),
+    /// A printer for solutions of size `n`. Its drawings show the blocked squares of `board`.
+    pub(crate) fn printer(
+        &self,
+        n: u32,
+        board: Option<&Board>,
+        numbering: Numbering,
+        output: Output,
+    ) -> Result<Printer, Failure> {
+        let format = match (self.format, self.ascii) {
+            (None, false) | (Some(FormatName::Vector), _) => Format::Vector,
+            (None | Some(FormatName::Board), true) => Format::Ascii,
+            (Some(FormatName::Board), false) => Format::Board,
+            (Some(FormatName::Matrix), _) => Format::Matrix,
+            (Some(FormatName::Coords), _) => Format::Coords,
+            (Some(FormatName::Svg), _) => Format::Svg,
         };
-        if matches!(format, Format::Board | Format::Matrix | Format::Svg) && n > MAX_GRID_N {
-            return Err(Failure::Input(format!(
-                "size {n} is too large to draw: the largest is {MAX_GRID_N}; \
-                 use --format vector or coords"
-            )));
+        if output.json && format != Format::Vector {
+            return Err(Failure::Input("--json writes vectors: drop --format or --ascii".into()));
         }
-        Ok(Printer { format, ascii: self.ascii, base, written: 0, sheet: Vec::new() })
+        let writer = match board {
+            Some(board) => SolutionWriter::for_board(board, format, numbering),
+            None => SolutionWriter::new(n, format, numbering).map_err(|_| {
+                Failure::Input(format!(
+                    "size {n} is too large to draw: the largest is {MAX_GRID_N}; \
+                     use --format vector or coords"
+                ))
+            })?,
+        };
+        let writer = (!output.json).then_some(writer);
+        let base = u32::from(numbering != Numbering::ZeroBased);
+        Ok(Printer { writer, is_sheet: format == Format::Svg, base, written: 0 })
     }
 }
 
 pub(crate) struct Printer {
-    format: Format,
-    ascii: bool,
+    /// `None` for JSON.
+    writer: Option<SolutionWriter>,
+    is_sheet: bool,
     base: u32,
     written: u64,
-    /// A sheet starts with its height, so its boards wait for the end.
-    sheet: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct JsonSolution<'a> {
+    n: usize,
+    solution: ColumnsFrom<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class_size: Option<u32>,
+}
+
+/// Columns that are written as counted from `base`, without a copy of what may be millions.
+struct ColumnsFrom<'a> {
+    columns: &'a [u32],
+    base: u32,
+}
+
+impl Serialize for ColumnsFrom<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.columns.iter().map(|column| column + self.base))
+    }
 }
 
 impl Printer {
-    pub(crate) fn written(&self) -> u64 {
-        self.written
-    }
-
-    pub(crate) fn write(&mut self, entry: Entry, out: &mut impl Write) -> Result<(), Failure> {
+    pub(crate) fn write(&mut self, entry: &Entry, out: &mut impl Write) -> Result<(), Failure> {
+        if self.is_sheet && self.written == MAX_SHEET_BOARDS as u64 {
+            let cause = format!("a sheet holds {MAX_SHEET_BOARDS} boards: use --limit");
+            return Err(Failure::Input(cause));
+        }
         self.written += 1;
-        let columns = entry.solution.columns();
-        if matches!(self.format, Format::Board | Format::Matrix) && self.written > 1 {
-            writeln!(out)?;
+        let &Entry { ref solution, class_size } = entry;
+        if let Some(writer) = &mut self.writer {
+            return Ok(writer.write(solution, class_size, out)?);
         }
-        match self.format {
-            Format::Vector => self.numbers(columns, b" ", out)?,
-            Format::Coords => self.coords(columns, out)?,
-            Format::Board => return Ok(self.board(&entry, out)?),
-            Format::Matrix => return Ok(matrix(&entry, out)?),
-            Format::Json => return Ok(self.json(&entry, out)?),
-            Format::Svg if self.sheet.len() == sheet::MOST_BOARDS => {
-                let most = sheet::MOST_BOARDS;
-                return Err(Failure::Input(format!("a sheet holds {most} boards: use --limit")));
-            }
-            Format::Svg => {
-                self.sheet.push(entry);
-                return Ok(());
-            }
-        }
-        if let Some(size) = entry.class_size {
-            write!(out, " # class of {size}")?;
-        }
+        let columns = solution.columns();
+        let solution = ColumnsFrom { columns, base: self.base };
+        let object = JsonSolution { n: columns.len(), solution, class_size };
+        serde_json::to_writer(&mut *out, &object).map_err(io::Error::from)?;
         Ok(out.write_all(b"\n")?)
     }
 
-    pub(crate) fn finish(&self, n: u32, out: &mut impl Write) -> io::Result<()> {
-        if self.format == Format::Svg {
-            sheet::draw(n, &self.sheet, self.base, out)?;
-        }
-        out.flush()
+    /// Ends the output, and returns the number of solutions in it.
+    pub(crate) fn finish(self, out: &mut impl Write) -> io::Result<u64> {
+        self.writer.map_or(Ok(()), |writer| writer.finish(out))?;
+        out.flush().map(|()| self.written)
     }
-
-    fn number(&self, value: u32, out: &mut impl Write) -> io::Result<()> {
-        out.write_all(itoa::Buffer::new().format(value + self.base).as_bytes())
-    }
-
-    fn numbers(&self, columns: &[u32], between: &[u8; 1], out: &mut impl Write) -> io::Result<()> {
-        for (row, &column) in columns.iter().enumerate() {
-            if row > 0 {
-                out.write_all(between)?;
-            }
-            self.number(column, out)?;
-        }
-        Ok(())
-    }
-
-    /// The outer brackets tell one pair from a vector of two.
-    fn coords(&self, columns: &[u32], out: &mut impl Write) -> io::Result<()> {
-        out.write_all(b"[")?;
-        for (row, &column) in (0..).zip(columns) {
-            out.write_all(if row == 0 { b"(" } else { b", (" })?;
-            self.numbers(&[row, column], b",", out)?;
-            out.write_all(b")")?;
-        }
-        out.write_all(b"]")
-    }
-
-    // Not by serde_json's `Value`, which takes 32 bytes or more for each of millions of queens.
-    fn json(&self, entry: &Entry, out: &mut impl Write) -> io::Result<()> {
-        let columns = entry.solution.columns();
-        write!(out, "{{\"n\":{},\"solution\":[", columns.len())?;
-        self.numbers(columns, b",", out)?;
-        match entry.class_size {
-            Some(size) => writeln!(out, "],\"class_size\":{size}}}"),
-            None => writeln!(out, "]}}"),
-        }
-    }
-
-    fn board(&self, entry: &Entry, out: &mut impl Write) -> io::Result<()> {
-        let columns = entry.solution.columns();
-        let labels = self.base..self.base + columns.len() as u32;
-        let width = labels.end.saturating_sub(1).to_string().len();
-        let (queen, empty) = if self.ascii { ('Q', '.') } else { ('♛', '·') };
-        writeln!(out, "{}", entry.caption(self.written))?;
-        write!(out, "{:width$}", "")?;
-        labels.clone().try_for_each(|label| write!(out, " {label:width$}"))?;
-        for (label, &queen_column) in labels.clone().zip(columns) {
-            write!(out, "\n{label:width$}")?;
-            for column in 0..columns.len() as u32 {
-                write!(out, " {:>width$}", if column == queen_column { queen } else { empty })?;
-            }
-        }
-        writeln!(out)
-    }
-}
-
-impl Entry {
-    pub(crate) fn caption(&self, number: u64) -> String {
-        match self.class_size {
-            Some(size) => format!("Solution {number}, class of {size}"),
-            None => format!("Solution {number}"),
-        }
-    }
-}
-
-fn matrix(entry: &Entry, out: &mut impl Write) -> io::Result<()> {
-    if let Some(size) = entry.class_size {
-        writeln!(out, "# class of {size}")?;
-    }
-    let columns = entry.solution.columns();
-    for &column in columns {
-        let mut row = b"0 ".repeat(columns.len());
-        row[2 * column as usize] = b'1';
-        row[2 * columns.len() - 1] = b'\n';
-        out.write_all(&row)?;
-    }
-    Ok(())
 }

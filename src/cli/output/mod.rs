@@ -2,7 +2,6 @@
 
 pub(crate) mod format;
 pub(crate) mod progress;
-pub(crate) mod sheet;
 pub(crate) mod stream;
 
 use std::fmt::Display;

@@ -1,5 +1,5 @@
-//! Writes solutions as a search finds them: buffered, since they may come by the million, yet
-//! never left waiting, since the next may take an hour.
+//! Writes solutions as a search finds them. The output is buffered, because solutions may come by
+//! the million. A timer flushes it, because the next solution may take an hour.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -13,13 +13,12 @@ use crate::cli::output::remark;
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
 const ADVISE_AFTER: Duration = Duration::from_secs(10);
 
-/// Prints `entries`, which are solutions of size `n`. If the first is slow, it gives `advice`.
+/// Prints `entries`, and returns their number. If the first is slow to come, it gives `advice`.
 pub(crate) fn print(
-    n: u32,
     mut entries: impl Iterator<Item = Entry>,
-    printer: &mut Printer,
+    mut printer: Printer,
     advice: Option<&str>,
-) -> Result<(), Failure> {
+) -> Result<u64, Failure> {
     let first = advising(advice, || entries.next())?;
     // The output, and how its last flush in the background went.
     let sink = Mutex::new((BufWriter::with_capacity(1 << 16, io::stdout()), Ok(())));
@@ -32,9 +31,9 @@ pub(crate) fn print(
         for entry in first.into_iter().chain(entries) {
             let (out, flushed) = &mut *lock();
             std::mem::replace(flushed, Ok(()))?;
-            printer.write(entry, out)?;
+            printer.write(&entry, out)?;
         }
-        Ok(printer.finish(n, &mut lock().0)?)
+        Ok(printer.finish(&mut lock().0)?)
     })?
 }
 

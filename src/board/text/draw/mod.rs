@@ -1,0 +1,17 @@
+//! Writes solutions, boards and counts by square, as text and as SVG.
+
+mod diagram;
+mod heat_map;
+mod shapes;
+mod sheet;
+mod writer;
+
+pub use sheet::MAX_SHEET_BOARDS;
+pub use writer::{Format, SolutionWriter};
+
+/// The text that `draw` writes.
+fn to_text(draw: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    draw(&mut bytes).expect("writing to memory does not fail");
+    String::from_utf8(bytes).expect("drawings are UTF-8")
+}
