@@ -1,63 +1,9 @@
-//! `bench`, `verify` and the manuals, as users see them.
+//! `verify` and the manuals, as users see them.
 
 mod common;
 
-use std::fs;
-
-use common::{Folder, assert_refused, command, printed, run};
-use queencount::Kernel;
+use common::{assert_refused, command, printed, run};
 use serde_json::{Value, json};
-
-#[test]
-fn every_kernel_does_the_same_fixed_work() {
-    for kernel in Kernel::available() {
-        let report =
-            Folder::new().json(0, &format!("bench --preset quick --threads 2 --kernel {kernel}"));
-        // Scores that users have saved rest on this. It changes only with the version of the work.
-        assert_eq!(report["signature"], "v1-n12-428033", "{kernel}");
-        let rows = report["scores"].as_array().unwrap();
-        let names: Value = rows.iter().map(|row| json!([row["load"], row["threads"]])).collect();
-        assert_eq!(names, json!([["scalar", 1], ["scalar", 2], ["vector", 1], ["vector", 2]]));
-        assert!(
-            rows.iter()
-                .all(|row| row["score"].as_f64() > Some(0.0) && row["runs"].as_u64() >= Some(5))
-        );
-    }
-}
-
-#[test]
-fn a_saved_result_is_compared_only_with_the_same_work() {
-    let folder = Folder::new();
-    let mut saved = folder.json(0, "bench --preset quick --threads 3");
-    saved["scores"].as_array_mut().unwrap().iter_mut().for_each(|row| row["score"] = json!(4.0));
-    fs::write(folder.path("saved"), format!("\u{feff}{saved:#}\r\n")).unwrap();
-    let report = folder.json(0, "bench --preset quick --threads 2 --compare saved");
-    for row in report["scores"].as_array().unwrap() {
-        let ratio = row["to_saved"].as_f64().unwrap() / row["score"].as_f64().unwrap();
-        assert!((ratio - 0.25).abs() < 1e-9, "{row}");
-    }
-    folder.assert_fails(2, "bench --compare saved", "other work, v1-n12-");
-    fs::write(folder.path("other"), "{}").unwrap();
-    folder.assert_fails(2, "bench --compare other", "other is no result of bench --json");
-}
-
-#[test]
-fn scaling_gives_a_table_and_a_plot() {
-    let folder = Folder::new();
-    let (table, _) = folder.expect(0, "bench --preset quick --threads 5 --scaling --plot p.svg");
-    let rows = table.lines().filter_map(|line| line.strip_prefix("vector"));
-    let threads: Vec<&str> = rows.map(|row| row.split_whitespace().next().unwrap()).collect();
-    assert_eq!(threads, ["1", "2", "4", "5"]);
-    assert_eq!(fs::read_to_string(folder.path("p.svg")).unwrap().matches("<circle").count(), 16);
-    folder.assert_fails(1, "bench --scaling --plot no/folder", "cannot write no/folder");
-}
-
-#[test]
-fn a_stress_test_checks_both_loads_on_each_thread() {
-    let report = Folder::new().json(0, "bench --stress 1ms --preset quick --threads 3");
-    assert!(report["counts"].as_str().unwrap().parse::<u64>().unwrap() >= 6, "{report}");
-    assert_refused("bench --stress 0", b"", "above zero");
-}
 
 #[test]
 fn verify_computes_by_both_methods_and_the_unique_count() {

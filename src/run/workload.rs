@@ -3,17 +3,33 @@
 //! Scores stay comparable only while this code stays as it is, so it is apart from the counting
 //! kernels and is never tuned. Any change to its work or its speed needs a new [`VERSION`].
 
-use std::ops::Add;
+use std::ops::{Add, RangeInclusive};
 
 use crate::error::Error;
 use crate::simd::Lanes;
 use crate::simd::{Instructions, Kernel, with_vectors};
 
-/// Of the work.
+/// The version of the work, which is part of every result's signature.
 pub const VERSION: u32 = 1;
 
 /// A task is a partial solution with this many rows left, and takes well under a millisecond.
 const TASK_ROWS: u32 = 10;
+
+/// A smaller board has too few rows to make a task. All tasks are kept in memory, and those of a
+/// larger board would take hundreds of megabytes or more.
+const SIZES: RangeInclusive<u32> = TASK_ROWS + 1..=17;
+
+/// Why there is no [`Work`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorkError {
+    /// The board is too small or too large.
+    #[error("the benchmark has no work of size {0}: its sizes are {SIZES:?}")]
+    BadSize(u32),
+    /// This CPU cannot run the kernel.
+    #[error(transparent)]
+    Kernel(#[from] Error),
+}
 
 /// Two ways to search the same tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +40,7 @@ pub enum Load {
     Vector,
 }
 
-/// What a search met.
+/// What a search found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Found {
     /// Queens placed.
@@ -48,17 +64,20 @@ type Node = [u32; 3];
 pub struct Work {
     n: u32,
     instructions: Instructions,
-    /// Each with the number of solutions that one of its own stands for.
+    /// Each task has a weight: 2 if its solutions also stand for their mirror images, or else 1.
     tasks: Vec<(Node, u64)>,
 }
 
-/// One thread's lists, a field of the nodes in each.
+/// One thread's two lists of nodes. Each field of the nodes has an array of its own.
 #[derive(Default)]
 pub struct Scratch([[Vec<u32>; 3]; 2]);
 
 impl Work {
-    /// For `n` from 11 to 31.
-    pub fn new(n: u32, kernel: Kernel) -> Result<Self, Error> {
+    /// The work of a board of size `n`, which must be from 11 to 17.
+    pub fn new(n: u32, kernel: Kernel) -> Result<Self, WorkError> {
+        if !SIZES.contains(&n) {
+            return Err(WorkError::BadSize(n));
+        }
         let left_half = (0..n.div_ceil(2)).zip(children([(1 << n) - 1, 0, 0]));
         let weighted =
             left_half.map(|(column, node)| (node, if 2 * column + 1 == n { 1 } else { 2 }));
@@ -70,12 +89,12 @@ impl Work {
         Ok(Self { n, instructions: kernel.checked()?, tasks })
     }
 
-    /// How many there are.
+    /// The number of tasks.
     pub fn tasks(&self) -> usize {
         self.tasks.len()
     }
 
-    /// Searches below one task.
+    /// Finds all the ways to complete one task.
     pub fn run(&self, load: Load, task: usize, scratch: &mut Scratch) -> Found {
         let (node, weight) = self.tasks[task];
         let found = match load {
@@ -139,4 +158,25 @@ fn breadth_first<V: Lanes>(v: V, n: u32, root: Node, scratch: &mut Scratch) -> F
         nodes += len as u64;
     }
     Found { nodes, solutions: len as u64 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_size_that_would_wrap_or_exhaust_the_memory_is_refused() {
+        for n in [0, 9, 10, 18, 31, 32, 33, u32::MAX] {
+            assert_eq!(Work::new(n, Kernel::Portable).err(), Some(WorkError::BadSize(n)));
+        }
+    }
+
+    #[test]
+    fn both_loads_count_the_smallest_size() {
+        let (work, mut scratch) = (Work::new(11, Kernel::Portable).unwrap(), Scratch::default());
+        for load in [Load::Scalar, Load::Vector] {
+            let tasks = (0..work.tasks()).map(|task| work.run(load, task, &mut scratch).solutions);
+            assert_eq!(tasks.sum::<u64>(), 2680);
+        }
+    }
 }

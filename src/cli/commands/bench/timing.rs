@@ -1,66 +1,93 @@
-//! Timed and verified runs of the fixed work.
+//! Runs the fixed work, times it, and checks its count.
 
+use std::fmt;
 use std::sync::Barrier;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use queencount::load::{Found, Load, Scratch, Work};
+use queencount::load::{self, Found, Scratch, Work};
 use rayon::ThreadPool;
+use serde::{Deserialize, Serialize};
 
 use crate::cli::failure::Failure;
 
 const FEWEST_RUNS: usize = 5;
 const MOST_RUNS: usize = 15;
-const STEADY: f64 = 0.025;
-/// No run is added for steadiness after this long.
-const PATIENCE: Duration = Duration::from_secs(8);
-/// Threads take so many tasks at a time, so that hundreds of them do not queue at the cursor.
-const TASKS_IN_TURN: usize = 32;
+/// Runs are added while their spread is larger than this.
+pub(super) const STEADY_SPREAD: f64 = 0.025;
+/// After this long, no more runs are added to bring the spread down.
+const TIME_FOR_RUNS: Duration = Duration::from_secs(8);
+/// A thread takes this many tasks at a time, so that hundreds of threads do not queue for them.
+pub(super) const TASKS_IN_CHUNK: usize = 32;
 
-/// The work, and what it must come to.
+/// The library's [`load::Load`], with the names that results give it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Load {
+    Scalar,
+    Vector,
+}
+
+impl Load {
+    pub(super) const BOTH: [Self; 2] = [Self::Scalar, Self::Vector];
+}
+
+impl fmt::Display for Load {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl From<Load> for load::Load {
+    fn from(load: Load) -> Self {
+        match load {
+            Load::Scalar => Self::Scalar,
+            Load::Vector => Self::Vector,
+        }
+    }
+}
+
+/// The work, and the number of solutions that it must find.
 pub(super) struct Job {
     pub(super) work: Work,
     pub(super) solutions: u64,
 }
 
-/// In millions of nodes per second.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Score {
-    pub(super) median: f64,
-    /// The interquartile range, as a share of the median.
-    pub(super) spread: f64,
-    pub(super) runs: usize,
+/// The timed runs of one load on one number of threads. There is at least one.
+pub(super) struct Runs {
+    /// In millions of nodes per second, in the order in which they ran.
+    pub(super) scores: Vec<f64>,
 }
 
-impl Score {
-    fn of(rates: &[f64]) -> Self {
-        let mut sorted = rates.to_vec();
-        sorted.sort_by(f64::total_cmp);
-        let quantile = |share: f64| {
-            let place = share * (sorted.len() - 1) as f64;
-            let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-            below + (above - below) * place.fract()
-        };
-        let median = quantile(0.5);
-        Self { median, spread: (quantile(0.75) - quantile(0.25)) / median, runs: rates.len() }
-    }
-
-    /// Of the rates that `run` gives: more of them while they disagree.
-    fn settled(mut run: impl FnMut() -> Result<f64, Failure>) -> Result<Self, Failure> {
-        let (started, mut rates) = (Instant::now(), Vec::new());
+impl Runs {
+    /// Calls `run` a few times, and then again while the scores that it returns disagree.
+    fn until_steady(mut run: impl FnMut() -> Result<f64, Failure>) -> Result<Self, Failure> {
+        let (started, mut runs) = (Instant::now(), Self { scores: Vec::new() });
         loop {
-            rates.push(run()?);
-            let score = Self::of(&rates);
-            let gives_up = score.runs == MOST_RUNS || started.elapsed() >= PATIENCE;
-            if score.runs >= FEWEST_RUNS && (score.is_steady() || gives_up) {
-                return Ok(score);
+            runs.scores.push(run()?);
+            let gives_up = runs.scores.len() == MOST_RUNS || started.elapsed() >= TIME_FOR_RUNS;
+            if runs.scores.len() >= FEWEST_RUNS && (runs.spread() <= STEADY_SPREAD || gives_up) {
+                return Ok(runs);
             }
         }
     }
 
-    pub(super) fn is_steady(self) -> bool {
-        self.spread <= STEADY
+    pub(super) fn median(&self) -> f64 {
+        self.quantile(0.5)
+    }
+
+    /// The interquartile range, as a share of the median.
+    pub(super) fn spread(&self) -> f64 {
+        (self.quantile(0.75) - self.quantile(0.25)) / self.median()
+    }
+
+    fn quantile(&self, share: f64) -> f64 {
+        let mut sorted = self.scores.clone();
+        sorted.sort_by(f64::total_cmp);
+        let place = share * (sorted.len() - 1) as f64;
+        let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+        below + (above - below) * place.fract()
     }
 }
 
@@ -70,13 +97,13 @@ pub(super) fn thread_pool(threads: usize) -> Result<ThreadPool, Failure> {
 }
 
 impl Job {
-    /// The score, and the nodes in the work.
-    pub(super) fn score(&self, load: Load, threads: usize) -> Result<(Score, u64), Failure> {
+    /// Returns the timed runs, and the number of nodes in the work.
+    pub(super) fn time(&self, load: Load, threads: usize) -> Result<(Runs, u64), Failure> {
         let pool = thread_pool(threads)?;
         let (warm_up, _) = self.run(load, &pool)?;
         let rate = |(found, time): (Found, Duration)| found.nodes as f64 / time.as_secs_f64() / 1e6;
-        let score = Score::settled(|| self.run(load, &pool).map(rate))?;
-        Ok((score, warm_up.nodes / threads as u64))
+        let runs = Runs::until_steady(|| self.run(load, &pool).map(rate))?;
+        Ok((runs, warm_up.nodes / threads as u64))
     }
 
     /// Does the work once per thread, so that a run lasts as long on any number of them. The tasks
@@ -88,10 +115,10 @@ impl Job {
             let (mut found, mut scratch) = (Found::default(), Scratch::default());
             ready.wait();
             let started = Instant::now();
-            let turns = std::iter::repeat_with(|| cursor.fetch_add(TASKS_IN_TURN, Relaxed));
-            let places = turns.flat_map(|first| first..first + TASKS_IN_TURN);
+            let chunks = std::iter::repeat_with(|| cursor.fetch_add(TASKS_IN_CHUNK, Relaxed));
+            let places = chunks.flat_map(|first| first..first + TASKS_IN_CHUNK);
             for place in places.take_while(|&place| place < threads * tasks) {
-                found = found + self.work.run(load, place % tasks, &mut scratch);
+                found = found + self.work.run(load.into(), place % tasks, &mut scratch);
             }
             (found, started, Instant::now())
         });
@@ -99,9 +126,8 @@ impl Job {
             .into_iter()
             .reduce(|a, b| (a.0 + b.0, a.1.min(b.1), a.2.max(b.2)))
             .expect("a pool has a thread");
-        let expected = self.solutions * threads as u64;
-        if found.solutions != expected {
-            let (load, solutions) = (super::name(load), found.solutions);
+        let (solutions, expected) = (found.solutions, self.solutions * threads as u64);
+        if solutions != expected {
             return Err(Failure::Work(format!(
                 "miscount: the {load} load on {threads} threads gave {solutions}, not {expected}"
             )));
@@ -116,23 +142,23 @@ mod tests {
 
     #[test]
     fn runs_are_added_only_while_they_disagree() {
-        let score = |rates: &[f64]| {
-            let mut rates = rates.iter().copied().cycle();
-            Score::settled(|| Ok(rates.next().unwrap())).ok().unwrap()
+        let runs = |scores: &[f64]| {
+            let mut scores = scores.iter().copied().cycle();
+            Runs::until_steady(|| Ok(scores.next().unwrap())).ok().unwrap()
         };
-        assert_eq!(
-            score(&[100.0, 101.0, 99.0, 50.0, 200.0]),
-            Score { median: 100.0, spread: 0.02, runs: 5 }
-        );
-        assert_eq!(score(&[90.0, 90.0, 100.0, 100.0, 100.0, 100.0, 100.0, 100.0, 100.0]).runs, 8);
-        assert_eq!(score(&[90.0, 110.0]).runs, MOST_RUNS);
+        let scores = [100.0, 101.0, 99.0, 50.0, 200.0];
+        let steady = runs(&scores);
+        assert_eq!((steady.median(), steady.spread(), steady.scores), (100.0, 0.02, scores.into()));
+        let settling = [90.0, 90.0, 100.0, 100.0, 100.0, 100.0, 100.0, 100.0, 100.0];
+        assert_eq!(runs(&settling).scores.len(), 8);
+        assert_eq!(runs(&[90.0, 110.0]).scores.len(), MOST_RUNS);
     }
 
     #[test]
     fn a_run_with_a_wrong_count_gives_no_score() {
         let job =
             Job { work: Work::new(11, queencount::Kernel::Portable).unwrap(), solutions: 2681 };
-        let Err(Failure::Work(cause)) = job.score(Load::Vector, 2) else { panic!("it passed") };
+        let Err(Failure::Work(cause)) = job.time(Load::Vector, 2) else { panic!("it passed") };
         assert!(cause.ends_with("gave 5360, not 5362"), "{cause}");
     }
 }
