@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Starts a one-node Slurm in a network namespace of its own, and counts Q(21) with slurm-count.sh:
-# a task is preempted in mid-count, and then a lost shard is rerun. Needs root, and on Debian:
+# Tests slurm-count.sh on a real Slurm with one node, which it starts in a network namespace of its
+# own. It checks which jobs are queued, and then counts Q(21): a task is preempted in mid-count, and
+# a lost shard is rerun. It needs root, and on Debian these packages:
 #
 #   apt-get install --no-install-recommends slurmctld slurmd slurm-client munge iproute2
 set -euo pipefail
@@ -67,11 +68,14 @@ SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 ReturnToService=2
 KillWait=3
+MaxJobCount=100
+MaxArraySize=8
 PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2
 PartitionName=low Nodes=ALL PriorityTier=1 Default=YES
 PartitionName=high Nodes=ALL PriorityTier=2
+PartitionName=other Nodes=ALL PriorityTier=1
 EOF
 mkdir "$scratch/state" "$scratch/spool"
 (umask 077 && head -c 64 /dev/urandom >"$scratch/munge.key")
@@ -86,24 +90,79 @@ done
 
 node_is_idle() { [ "$(sinfo --noheader --partition=low --format=%t)" = idle ]; }
 queue_is_empty() { [ -z "$(squeue --noheader)" ]; }
-folder="$scratch/a folder"
-count() { scripts/slurm-count.sh $N $SHARDS "$folder" --cpus-per-task=1; }
-has_records() { [ "$(wc -l <"$folder/q$N-0-of-$SHARDS.ckpt")" -gt 20 ]; }
+has_records() { [ "$(wc -l <"$1")" -gt 20 ]; }
+
+# expect WHAT ACTUAL EXPECTED
+expect() { [ "$2" = "$3" ] || fail "$1: expected '$3', but got '$2'"; }
+
+# Prints the given fields of each queued task, or of each queued merge.
+tasks() { squeue --noheader --array --format="%j $1" | sed -n 's/^q[0-9-]* //p'; }
+merges() { squeue --noheader --array --format="%j $1" | sed -n 's/^q[0-9-]*-merge //p'; }
+
+# check_total FOLDER TOTAL
 check_total() {
     wait_until "the jobs end" queue_is_empty
-    [ "$(cat "$folder/total.txt")" = $PUBLISHED ] || fail "the total is not $PUBLISHED"
+    expect "the total" "$(cat "$1/total.txt")" "$2"
+}
+
+# The tasks are held, so that the queue stands still. Ten shards need two arrays here.
+test_the_queue() {
+    local folder="$scratch/held"
+    submit() {
+        SBATCH_EXCLUSIVE=exclusive scripts/slurm-count.sh 12 10 "$folder" --hold -p other \
+            --cpus-per-task 2 --time=7 --array=0-2
+    }
+    submit &
+    submit
+    wait $!
+    submit | grep "submitted 0 of 10" || fail "a repeated command did not say that it added nothing"
+    expect "the tasks after three commands" "$(tasks %i | wc -l)" 10
+    expect "the CPUs of a task" "$(tasks %C | sort -u)" 2
+    expect "the merge's CPUs, partition, time and sharing" "$(merges '%C %P %l %h')" "1 other 7:00 OK"
+
+    scancel "$(tasks %i | tail -n 1)"
+    submit | grep "submitted 1 of 10" || fail "a cancelled task was not submitted again"
+    expect "the tasks and merges" "$(tasks %i | wc -l) $(merges %i | wc -l)" "10 1"
+    expect "the arrays that the merge awaits" "$(merges %E | grep -o afterany | wc -l)" 3
+
+    scancel "$(merges %i)"
+    submit | grep "submitted 0 of 10" || fail "a cancelled merge brought new tasks"
+    scontrol release "$(tasks %F | sort -u | paste -sd,)"
+    check_total "$folder" 14200
+}
+
+# refused CAUSE ARGUMENT...
+refused() {
+    local complaint
+    ! complaint=$(scripts/slurm-count.sh "${@:2}" 2>&1) || fail "this was not refused: ${*:2}"
+    grep "$1" <<<"$complaint" || fail "the refusal does not say '$1': $complaint"
+    expect "the queue after a refusal" "$(squeue --noheader)" ""
+}
+
+test_that_no_task_is_left_without_a_merge() {
+    refused "MaxJobCount is 100" 12 100 "$scratch/many" --hold
+    MERGE_OPTIONS=--partition=none refused "did not take the merge" 12 10 "$scratch/many" --hold
+}
+
+test_preemption_and_a_lost_shard() {
+    local folder="$scratch/a folder"
+    submit() { scripts/slurm-count.sh $N $SHARDS "$folder" --cpus-per-task=1; }
+    submit
+    wait_until "shard 0 has saved some blocks" has_records "$folder/q$N-0-of-$SHARDS.ckpt"
+    submit | grep "submitted 0 of $SHARDS" || fail "running shards were submitted again"
+    sbatch --quiet --partition=high --cpus-per-task=2 --output=/dev/null --wrap='sleep 1'
+    check_total "$folder" $PUBLISHED
+    grep -h 'stopped by a signal' "$folder"/q$N-*-0.log || fail "shard 0 was not preempted in mid-count"
+    grep -h 'resuming' "$folder"/q$N-*-0.log || fail "shard 0 did not resume"
+
+    rm "$folder/q$N-2-of-$SHARDS.ckpt" "$folder/total.txt"
+    submit | grep "submitted 1 of $SHARDS" || fail "the rerun did not submit just the lost shard"
+    check_total "$folder" $PUBLISHED
+    expect "the answer of a finished count" "$(submit 2>/dev/null)" $PUBLISHED
 }
 
 wait_until "the node is up" node_is_idle
-count
-wait_until "shard 0 has saved some blocks" has_records
-sbatch --quiet --partition=high --cpus-per-task=2 --output=/dev/null --wrap='sleep 1'
-check_total
-grep -h 'stopped by a signal' "$folder"/q$N-*-0.log || fail "shard 0 was not preempted in mid-count"
-grep -h 'resuming' "$folder"/q$N-*-0.log || fail "shard 0 did not resume"
-
-rm "$folder/q$N-2-of-$SHARDS.ckpt" "$folder/total.txt"
-count | grep "submitted 1 of $SHARDS" || fail "the rerun did not submit just the lost shard"
-check_total
-[ "$(count 2>/dev/null)" = $PUBLISHED ] || fail "a finished count was submitted again"
-echo "passed: Q($N) = $PUBLISHED after a preemption, and again after a lost shard"
+test_the_queue
+test_that_no_task_is_left_without_a_merge
+test_preemption_and_a_lost_shard
+echo "passed: no job was queued twice, and Q($N) = $PUBLISHED after a preemption and a lost shard"
