@@ -3,14 +3,16 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use crate::plan::MAX_SHARDS;
-use crate::simd::Kernel;
+use crate::simd::{Instructions, Kernel};
 
 /// The largest board that can be counted.
 pub const MAX_N: u32 = 32;
 
-/// Well past any machine's cores; a larger number is a slip that would exhaust the memory.
+/// More than any machine has cores. A larger number is a mistake, and would exhaust the memory.
 pub(crate) const MAX_THREADS: usize = 4096;
+
+/// More than any cluster's job arrays hold, and still few enough to list.
+pub(crate) const MAX_SHARDS: u32 = 1_000_000;
 
 /// Why there is no count.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +21,12 @@ pub enum Error {
     /// The board is larger than [`MAX_N`].
     #[error("size {0} is too large: the largest is {MAX_N}")]
     SizeTooLarge(u32),
+    /// No plan counts this problem in the way that was asked for, for the reason given.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The sums of a finished count contradict each other, so some subtotal is wrong.
+    #[error("{0}")]
+    Inconsistent(String),
     /// The number of threads is zero, or above 4096.
     #[error("cannot use {0} threads: the number must be from 1 to {MAX_THREADS}")]
     BadThreadCount(usize),
@@ -87,6 +95,12 @@ pub enum Error {
         /// The file of each.
         files: [PathBuf; 2],
     },
+}
+
+impl Kernel {
+    pub(crate) fn checked(self) -> Result<Instructions, Error> {
+        self.instructions().ok_or(Error::KernelUnavailable(self))
+    }
 }
 
 impl Error {

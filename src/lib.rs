@@ -31,14 +31,15 @@ pub use board::{
     Board, BoardError, Conflict, Line, MAX_BOARD_N, MAX_PLACEMENT_N, Numbering, Placement,
     Solution, Square,
 };
-pub use catalog::Method;
+pub use catalog::PlanName;
 pub use checkpoint::{Checkpoint, Ledger};
 pub use error::{Error, MAX_N};
 pub use names::UnknownName;
-pub use plan::Shard;
+pub use plan::{Answer, Classes, Method, Problem, Question, Shard};
 pub use run::audit::{Audit, Mismatch};
 pub use run::counter::{Count, Counter};
 pub use run::estimate::Estimate;
+pub use run::published::{Published, Sequence};
 pub use run::scheduler::Progress;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -56,4 +57,16 @@ struct ReadmeExamples;
 /// As [`Counter::count`].
 pub fn count(n: u32) -> Result<u128, Error> {
     Counter::new().count(n).map(|count| count.total)
+}
+
+/// The number of solutions up to rotation and reflection.
+///
+/// ```
+/// assert_eq!(queencount::count_unique(8), Ok(12));
+/// ```
+///
+/// # Errors
+/// As [`Counter::count_classes`].
+pub fn count_unique(n: u32) -> Result<u128, BoardError> {
+    Counter::new().count_classes(n)
 }

@@ -142,7 +142,7 @@ fn constraints_apply_to_count_list_and_first() {
     assert!(object["seconds"].take().is_f64());
     let expected = json!({
         "n": 9, "count": "54", "method": "backtrack", "kernel": "portable", "threads": 3,
-        "seconds": null, "constrained": true,
+        "seconds": null, "plan": 2, "question": "total", "constrained": true,
     });
     assert_eq!(object, expected);
 }
@@ -195,10 +195,9 @@ fn what_cannot_be_done_gets_one_line_that_names_the_cause() {
         ("list 8 --unique --block 0,0", 2, "symmetries"),
         ("8 --unique --queen 0,0", 2, "symmetries"),
         ("8 --unique --by-column", 2, "--by-column"),
-        ("8 --queen 0,0 --method split", 2, "backtracking"),
-        ("8 --queen 0,0 --checkpoint q.ckpt", 2, "plain boards only"),
+        ("40 --queen 0,0 --method split", 2, "larger ones need backtrack"),
         ("8 --unique --checkpoint q.ckpt --shard 0/2", 2, "give it to merge"),
-        ("40 --queen 0,0 --time-limit 50ms", 3, "not saved"),
+        ("40 --queen 0,0 --time-limit 50ms", 3, "nothing is saved"),
         ("65 --queen 0,0", 2, "too large"),
         ("8 --queen 0,0 --queen 2,2", 2, "(0,0) and (2,2) share the diagonal"),
         ("8 --queen 1,1 --queen 1,8 --one-based", 2, "(1,1) and (1,8) share row 1"),

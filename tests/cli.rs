@@ -62,7 +62,7 @@ fn json_is_an_object_per_line_with_counts_as_strings() {
     );
     let by_column = &objects("4 --by-column --json")[0];
     assert_eq!(by_column["by_column"], json!(["0", "1", "1", "0"]));
-    assert_eq!((&by_column["method"], &by_column["count"]), (&json!("backtrack"), &json!("2")));
+    assert_eq!((&by_column["method"], &by_column["count"]), (&json!("split"), &json!("2")));
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn bad_arguments_get_one_line_that_names_the_cause() {
         ("8 --threads 100000", "100000 threads"),
         ("8 --thread 2", "'--threads'"),
         ("8 --method guess", "split, backtrack"),
-        ("8 --by-column --method split", "needs the backtrack method"),
+        ("8 --symmetry half-turn --method split", "counted by backtracking"),
         ("a\n\x1b[2Jb", "'a\\n\\u{1b}[2Jb'"),
     ] {
         assert_refused(arguments, b"", cause);

@@ -92,7 +92,7 @@ fn what_a_gpu_cannot_do_is_refused() {
             "8 --device gpu --method backtrack",
             "backtracking is for the CPU alone: drop --device gpu",
         ),
-        ("8 --gpus 0 --by-column", "backtracking is for the CPU alone: drop --gpus"),
+        ("8 --gpus 0 --by-column", "(by-column) by plan 2 is for the CPU alone: drop --gpus"),
         ("8 --device gpu --queen 0,0", "a count of completions is for the CPU"),
         ("8 --device gpu --kernel portable", "the portable kernel is for the CPU"),
         ("8 --device cpu --gpus 0", "--gpus does not go with --device cpu"),

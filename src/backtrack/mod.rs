@@ -1,13 +1,24 @@
-//! Backtracking, column by column. It shares no counting logic with the colour split, so that
-//! each checks the other.
+//! Backtracking: place a queen, and try every way to go on.
+//!
+//! It shares no counting logic with the colour split, so each method checks the other. A unit is a
+//! way to place the first few queens, and its subtotal is the number of solutions that begin so.
+//!
+//! | Problem | Its units | Its search |
+//! | --- | --- | --- |
+//! | a plain board | [`plans::plan1`] | [`plain`], with a partial solution in each vector lane |
+//! | any board | [`plans::plan2`] | [`completions`], which branches on the tightest line |
+//! | symmetric solutions | [`plans::symmetric`] | [`symmetric`], which places a queen with its images |
+//!
+//! [`search`] holds the positions of the second of these, and also lists and finds solutions.
 
-mod kernel;
-#[cfg(test)]
-mod pinned;
-mod plan;
+pub(crate) mod completions;
+pub(crate) mod plain;
+mod plans;
 pub(crate) mod search;
+pub(crate) mod symmetric;
 #[cfg(test)]
 mod tests;
 
-use kernel::BacktrackWorker;
-pub(crate) use plan::BacktrackPlan;
+pub(crate) use plans::plan1::Plan1;
+pub(crate) use plans::plan2::Plan2;
+pub(crate) use plans::symmetric::{Rotation, SymmetricPlan};

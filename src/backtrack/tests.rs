@@ -1,7 +1,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::plan::Prefix;
-use super::{BacktrackPlan, BacktrackWorker};
+use super::plain::PlainWorker;
+use super::plans::plan1::{Plan1, Prefix};
 use crate::plan::{Plan, Worker};
 use crate::simd::for_each_kernel;
 
@@ -35,12 +35,12 @@ fn documented_subtotals(n: usize) -> Vec<u128> {
 #[test]
 fn every_unit_of_small_boards_equals_the_reference() {
     for n in 4..=11 {
-        let (plan, expected) = (BacktrackPlan::new(n), documented_subtotals(n));
+        let (plan, expected) = (Plan1::new(n), documented_subtotals(n));
         for_each_kernel!(kernel, v => {
-            let mut worker = BacktrackWorker::new(v, &plan);
-            let subtotal = |unit| worker.subtotal(unit, &mut |_| Continue(())).continue_value();
-            let subtotals: Option<Vec<u128>> = (0..plan.units()).map(subtotal).collect();
-            assert_eq!(subtotals.as_ref(), Some(&expected), "{kernel}, n = {n}");
+            let mut worker = PlainWorker::new(v, &plan);
+            let subtotal = |unit| worker.finish(unit).total;
+            let subtotals: Vec<u128> = (0..plan.units()).map(subtotal).collect();
+            assert_eq!(subtotals, expected, "{kernel}, n = {n}");
         });
     }
 }
@@ -48,7 +48,7 @@ fn every_unit_of_small_boards_equals_the_reference() {
 /// Whole counts never show this: no size that a test can count has digits in its unit numbers.
 #[test]
 fn the_digits_reach_each_longer_prefix_once() {
-    let plan = BacktrackPlan::new(25);
+    let plan = Plan1::new(25);
     let fields = |prefix: Prefix| (prefix.empty_rows, prefix.rising, prefix.falling);
     let first_child = |prefix: Prefix, _| prefix.children().next().unwrap();
     let start = (0..4).fold(Prefix::empty(25), first_child);
@@ -77,7 +77,7 @@ fn random_prefix(
 fn sampled_pieces_equal_the_reference_at_every_size() {
     let mut random = fastrand::Rng::with_seed(2);
     for n in 1..=32 {
-        let plan = BacktrackPlan::new(n);
+        let plan = Plan1::new(n);
         let columns_left = if n < 20 { 11 } else { 14 };
         let mut solutions = 0;
         for _ in 0..12 {
@@ -87,7 +87,7 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
             let (prefix, mut queens) = draws.find_map(|drawn| drawn).unwrap();
             let expected = completions(n, &mut queens);
             for_each_kernel!(kernel, v => {
-                let found = BacktrackWorker::new(v, &plan).piece(prefix);
+                let found = PlainWorker::new(v, &plan).piece(prefix);
                 assert_eq!(u128::from(found), expected, "{kernel}, n = {n}, after {queens:?}");
             });
             solutions += expected;
@@ -101,10 +101,10 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
 
 #[test]
 fn the_pieces_of_a_unit_add_up_to_it_and_can_stop_it() {
-    let plan = BacktrackPlan::new(18);
+    let plan = Plan1::new(18);
     let unit = (0..).find(|&unit| plan.prefix(unit).is_some()).unwrap();
     for_each_kernel!(kernel, v => {
-        let mut worker = BacktrackWorker::new(v, &plan);
+        let mut worker = PlainWorker::new(v, &plan);
         assert_eq!(worker.subtotal(unit, &mut |_| Break(())), Break(()), "{kernel}");
         let mut shares = Vec::new();
         let outcome = worker.subtotal(unit, &mut |share| {
@@ -119,7 +119,7 @@ fn the_pieces_of_a_unit_add_up_to_it_and_can_stop_it() {
 #[test]
 fn long_counts_have_work_for_256_threads_and_numbers_that_fit() {
     for n in 15..=32 {
-        let plan = BacktrackPlan::new(n);
+        let plan = Plan1::new(n);
         assert!(plan.units() < u64::MAX / 4, "n = {n}");
         let mut random = fastrand::Rng::with_seed(3);
         let draws = 20_000;

@@ -45,7 +45,7 @@ pub enum BoardError {
         /// What is wrong.
         cause: String,
     },
-    /// The total does not fit the symmetric solutions: 8 does not divide Q + H + 2T.
+    /// The total Q cannot be right: 8 does not divide Q + H + 2T, or another value is published.
     #[non_exhaustive]
     WrongTotal {
         /// The board's size.
@@ -90,6 +90,13 @@ impl BoardError {
             Self::Attack(conflict) => conflict.describe(numbering),
             Self::Unreadable { line: Some(line), cause } => format!("line {line}: {cause}"),
             Self::Unreadable { line: None, cause } => cause.clone(),
+            Self::WrongTotal { n, total, half, quarter }
+                if (total % 8 + half + 2 * quarter).is_multiple_of(8) =>
+            {
+                format!(
+                    "the total for n = {n} is wrong: that board does not have {total} solutions"
+                )
+            }
             Self::WrongTotal { n, total, half, quarter } => format!(
                 "the total for n = {n} is wrong: 8 does not divide \
                  Q + H + 2T = {total} + {half} + 2 * {quarter}"

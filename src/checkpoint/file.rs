@@ -5,12 +5,11 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::format::{self, Record};
+use super::format::{self, Record, Seal};
 use super::ledger::{Ledger, conflict};
-use crate::catalog::Method;
+use crate::catalog::Request;
 use crate::error::Error;
-use crate::plan::Shard;
-use crate::run::scheduler::Finished;
+use crate::plan::{Finished, Method, Problem, Question, Shard};
 
 /// The most that a power cut can take of the finished blocks.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -31,25 +30,36 @@ impl Checkpoint {
     /// [`Error::Locked`] at once if it is in use; [`Error::BadCheckpoint`], [`Error::Conflict`],
     /// [`Error::CannotSave`], [`Error::SizeTooLarge`].
     pub fn open(path: impl AsRef<Path>, n: u32, method: Method) -> Result<Self, Error> {
-        let (path, mut ledger) = (path.as_ref(), Ledger::empty(n, method)?);
+        let problem = &Problem::plain(n, Question::Total)?;
+        Self::open_for(path.as_ref(), Request { problem, method: Some(method), version: None })
+    }
+
+    pub(crate) fn open_for(path: &Path, request: Request) -> Result<Self, Error> {
+        // A request that no plan serves is refused before a file is made.
+        let new_plan = request.choose()?;
         let file = open_and_lock(path)?;
         let bytes = format::read(&file).map_err(Error::bad_file(path))?;
         let contents = format::parse(&bytes).map_err(Error::bad_file(path))?;
-        let (intact, ending) = match contents {
+        let (mut ledger, seal, intact, ending) = match contents {
             Some(contents) => {
-                let (intact, lacks_newline) = (contents.intact, contents.lacks_newline);
+                let mut ledger = Ledger::empty(request.choose_to_resume(&contents.header.plan)?);
+                let (seal, intact) = (Seal::after(&contents.header), contents.intact);
+                let ending = if contents.lacks_newline { "\n".into() } else { String::new() };
                 ledger.add(path, contents)?;
-                (intact, if lacks_newline { "\n".into() } else { String::new() })
+                (ledger, seal, intact, ending)
             }
             None => {
+                let mut ledger = Ledger::empty(new_plan);
                 ledger.files.push(path.into());
                 // One write, smaller than a sector: the header is there whole or not at all.
-                (0, ledger.header.line())
+                let (seal, line) =
+                    (Seal::after(&ledger.header), format::header_line(&ledger.header));
+                (ledger, seal, 0, line)
             }
         };
         ledger.settle()?;
 
-        let (seal, len) = (ledger.header.seal(), intact as u64);
+        let len = intact as u64;
         let (unsynced_since, unsettled) = (None, Vec::new());
         let mut journal = Journal { file, path: path.into(), seal, len, unsynced_since, unsettled };
         journal.cut_to_len().map_err(Error::cannot_save(path))?;
@@ -76,7 +86,7 @@ impl Checkpoint {
         let mut news = Vec::new();
         for record in &other.records {
             match self.ledger.record_of(record.block) {
-                None => news.push(Record { file: 0, ..*record }),
+                None => news.push(Record { file: 0, ..record.clone() }),
                 Some(own) if own.subtotal == record.subtotal => {}
                 Some(own) => return Err(conflict([(&self.ledger, own), (other, record)])),
             }
@@ -131,7 +141,7 @@ fn sync_folder_of(path: &Path) {
 pub(crate) struct Journal {
     file: File,
     path: PathBuf,
-    seal: format::Seal,
+    seal: Seal,
     /// Of the whole lines in the file.
     len: u64,
     unsynced_since: Option<Instant>,
@@ -143,9 +153,9 @@ impl Journal {
     /// Writes the blocks at once, where `kill -9` cannot take them. Call it often, even with none:
     /// it also gets them to the disk.
     pub(crate) fn save(&mut self, blocks: &[Finished]) -> Result<(), Error> {
-        let record = |&Finished { block, subtotal, kernel }| Record {
+        let record = |&Finished { block, ref subtotal, kernel }| Record {
             block,
-            subtotal,
+            subtotal: subtotal.clone(),
             kernel: Some(kernel),
             file: 0,
         };

@@ -1,36 +1,22 @@
 //! The text of a checkpoint: a header, then a line for each finished block and each shard begun.
 //! Every line ends in a checksum.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 use std::io::{self, Read};
 
-use crate::catalog::Method;
-use crate::error::MAX_N;
-use crate::plan::Plan;
-use crate::plan::Shard;
+use super::header::Header;
+use crate::plan::{Shard, Subtotal};
 use crate::simd::Kernel;
 
-const MAGIC: &str = "queencount checkpoint ";
-const FORMAT_VERSION: u64 = 1;
-/// Goes up if the units, the blocks or the shards ever change their meaning.
-const PLAN_VERSION: u64 = 1;
-const LONGEST_LINE: usize = 200;
+pub(super) const MAGIC: &str = "queencount checkpoint ";
+/// No header, and no record with 32 columns, is longer.
+const LONGEST_LINE: usize = 2000;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Names the problem and the plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Header {
-    pub(super) n: u32,
-    pub(super) method: Method,
-    plan: u64,
-    units: u64,
-    units_per_block: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Record {
     pub(crate) block: u64,
-    pub(crate) subtotal: u128,
+    pub(crate) subtotal: Subtotal,
     /// `None` for one that this version does not know.
     pub(crate) kernel: Option<Kernel>,
     /// Which of a ledger's files it is from.
@@ -47,88 +33,19 @@ pub(super) struct Contents {
     pub(super) lacks_newline: bool,
 }
 
-impl Header {
-    pub(super) fn new(n: u32, method: Method, plan: &dyn Plan) -> Self {
-        let (units, units_per_block) = (plan.units(), plan.units_per_block());
-        Self { n, method, plan: PLAN_VERSION, units, units_per_block }
-    }
-
-    /// Why a file with this header cannot be used with `expected`.
-    pub(super) fn difference_from(&self, expected: &Self) -> Option<String> {
-        let problem = |it: &Self| format!("n = {} by {}", it.n, it.method);
-        let plan = |it: &Self| {
-            format!("plan {} with {} units in blocks of {}", it.plan, it.units, it.units_per_block)
-        };
-        if (self.n, self.method) != (expected.n, expected.method) {
-            return Some(format!(
-                "it is a count of {}, not of {}",
-                problem(self),
-                problem(expected)
-            ));
-        }
-        (self != expected).then(|| format!("it follows {}, not {}", plan(self), plan(expected)))
-    }
-
-    fn text(&self) -> String {
-        let Self { n, method, plan, units, units_per_block } = self;
-        format!(
-            "{MAGIC}{FORMAT_VERSION} n={n} method={method} plan={plan} units={units} \
-             units-per-block={units_per_block}"
-        )
-    }
-
-    pub(super) fn line(&self) -> String {
-        let mut line = String::new();
-        Seal(0).write(&mut line, self.text());
-        line
-    }
-
-    pub(super) fn seal(&self) -> Seal {
-        Seal(Seal(0).checksum(&self.text()))
-    }
-
-    fn parse(line: &[u8]) -> Result<Self, String> {
-        if line.starts_with(&[0xff, 0xfe]) || line.starts_with(&[0xfe, 0xff]) {
-            return Err("it is UTF-16 text, and a checkpoint is UTF-8".into());
-        }
-        let text = String::from_utf8_lossy(line);
-        let Some(rest) = text.strip_prefix(MAGIC) else {
-            return Err(format!("it is no checkpoint: it does not begin with '{}'", MAGIC.trim()));
-        };
-        if let Some(Ok(version @ 2..)) = rest.split(' ').next().map(str::parse::<u64>) {
-            return Err(format!(
-                "its format, version {version}, is newer than this program's, {FORMAT_VERSION}"
-            ));
-        }
-        let header = Seal(0).open(line).and_then(|text| {
-            let field = |name: &str| {
-                text.split(' ').find_map(|field| field.strip_prefix(name)?.strip_prefix('='))
-            };
-            let header = Self {
-                n: field("n")?.parse().ok().filter(|&n| n <= MAX_N)?,
-                method: named(field("method")?, Method::ALL)?,
-                plan: field("plan")?.parse().ok()?,
-                units: field("units")?.parse().ok()?,
-                units_per_block: field("units-per-block")?
-                    .parse()
-                    .ok()
-                    .filter(|&units| units > 0)?,
-            };
-            (header.text() == text).then_some(header)
-        });
-        header.ok_or_else(|| "its header, line 1, is damaged".into())
-    }
-}
-
-fn named<T: Display, const N: usize>(name: &str, choices: [T; N]) -> Option<T> {
-    choices.into_iter().find(|choice| choice.to_string() == name)
-}
-
 /// Makes and checks the checksums. They go on from the header's, so a line of another count fails.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seal(u32);
 
 impl Seal {
+    /// The seal of the header itself.
+    const FIRST: Self = Self(0);
+
+    /// The seal of the lines that follow `header`.
+    pub(super) fn after(header: &Header) -> Self {
+        Self(Self::FIRST.checksum(&header.text()))
+    }
+
     fn checksum(self, text: &str) -> u32 {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.0);
         hasher.update(text.as_bytes());
@@ -141,7 +58,12 @@ impl Seal {
 
     pub(super) fn write_record(self, to: &mut String, record: &Record) {
         let kernel = record.kernel.map_or("other".into(), |kernel| kernel.to_string());
-        self.write(to, format!("{} {} {kernel}", record.block, record.subtotal));
+        let mut subtotal = record.subtotal.total.to_string();
+        for (i, count) in record.subtotal.by_column.iter().enumerate() {
+            write!(subtotal, "{}{count}", if i == 0 { ':' } else { ',' })
+                .expect("a string takes any text");
+        }
+        self.write(to, format!("{} {subtotal} {kernel}", record.block));
     }
 
     pub(super) fn write_shard(self, to: &mut String, shard: Shard) {
@@ -154,6 +76,37 @@ impl Seal {
         let is_right = u32::from_str_radix(checksum, 16) == Ok(self.checksum(text));
         (is_right && checksum.len() == 8).then_some(text)
     }
+}
+
+pub(super) fn header_line(header: &Header) -> String {
+    let mut line = String::new();
+    Seal::FIRST.write(&mut line, header.text());
+    line
+}
+
+fn parse_header(line: &[u8]) -> Result<Header, String> {
+    if line.starts_with(&[0xff, 0xfe]) || line.starts_with(&[0xfe, 0xff]) {
+        return Err("it is UTF-16 text, and a checkpoint is UTF-8".into());
+    }
+    let text = String::from_utf8_lossy(line);
+    let Some(rest) = text.strip_prefix(MAGIC) else {
+        return Err(format!("it is no checkpoint: it does not begin with '{}'", MAGIC.trim()));
+    };
+    if let Some(Ok(version @ 3..)) = rest.split(' ').next().map(str::parse::<u64>) {
+        return Err(format!("its format, version {version}, is newer than this program's, 2"));
+    }
+    Seal::FIRST.open(line).and_then(Header::parse).ok_or("its header, line 1, is damaged")?
+}
+
+/// `TOTAL`, or `TOTAL:A,B,C` with counts by column that add up to it.
+fn parse_subtotal(text: &str) -> Option<Subtotal> {
+    let Some((total, columns)) = text.split_once(':') else {
+        return text.parse::<u128>().ok().map(Subtotal::from);
+    };
+    let by_column: Box<[u128]> =
+        columns.split(',').map(|it| it.parse().ok()).collect::<Option<_>>()?;
+    let sum = by_column.iter().try_fold(0_u128, |sum, &count| sum.checked_add(count))?;
+    (total.parse() == Ok(sum)).then_some(Subtotal { total: sum, by_column })
 }
 
 /// Reads to the end, unless the first bytes show that this is no checkpoint, which may be endless.
@@ -179,8 +132,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Option<Contents>, String> {
         return Ok(None);
     }
     let mut lines = text.split_inclusive(|&byte| byte == b'\n');
-    let header = Header::parse(lines.next().unwrap_or_default())?;
-    let (records, shards, seal) = (Vec::new(), Vec::new(), header.seal());
+    let header = parse_header(lines.next().unwrap_or_default())?;
+    let (records, shards, seal) = (Vec::new(), Vec::new(), Seal::after(&header));
     let mut contents = Contents { header, records, shards, intact: end, lacks_newline: false };
     for (number, line) in (2..).zip(lines).filter(|(_, line)| !line.trim_ascii().is_empty()) {
         match seal.open(line) {
@@ -195,7 +148,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Option<Contents>, String> {
 
 /// Whether this could be the beginning of a line that was being written.
 fn is_torn(line: &[u8]) -> bool {
-    let is_written = |byte: &u8| matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b' ' | b'/' | b'\r');
+    let is_written =
+        |byte: &u8| matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b' ' | b'/' | b':' | b',' | b'\r');
     let begins_well = line[0].is_ascii_digit() || line.iter().zip(b"shard ").all(|(a, b)| a == b);
     begins_well && line.len() <= LONGEST_LINE && line.iter().all(is_written)
 }
@@ -207,9 +161,9 @@ impl Contents {
             return Ok(());
         }
         let mut words = text.split(' ');
-        let (Some(Ok(block)), Some(Ok(subtotal)), Some(kernel), None) = (
+        let (Some(Ok(block)), Some(Some(subtotal)), Some(kernel), None) = (
             words.next().map(str::parse),
-            words.next().map(str::parse),
+            words.next().map(parse_subtotal),
             words.next(),
             words.next(),
         ) else {
@@ -218,7 +172,7 @@ impl Contents {
         if block >= self.header.units.div_ceil(self.header.units_per_block) {
             return Err("has a block that the plan lacks");
         }
-        self.records.push(Record { block, subtotal, kernel: named(kernel, Kernel::ALL), file: 0 });
+        self.records.push(Record { block, subtotal, kernel: kernel.parse().ok(), file: 0 });
         Ok(())
     }
 }

@@ -5,11 +5,11 @@ use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::format::{self, Contents, Header, Record};
-use crate::catalog::Method;
+use super::format::{self, Contents, Record};
+use super::header::Header;
+use crate::catalog::{Computation, PlanName, Sums};
 use crate::error::Error;
-use crate::plan::Plan;
-use crate::plan::Shard;
+use crate::plan::{Answer, Method, Plan, Shard};
 
 /// The subtotals that one or more checkpoints of a count hold together.
 ///
@@ -23,7 +23,7 @@ use crate::plan::Shard;
 /// ```
 pub struct Ledger {
     pub(super) header: Header,
-    pub(crate) plan: Box<dyn Plan>,
+    pub(crate) computation: Computation,
     /// By block, once [`Ledger::settle`] has run.
     pub(crate) records: Vec<Record>,
     pub(super) shards: Vec<(Shard, PathBuf)>,
@@ -48,7 +48,7 @@ impl Ledger {
             if let Some(contents) = format::parse(&bytes).map_err(Error::bad_file(path))? {
                 let ledger = match &mut ledger {
                     Some(ledger) => ledger,
-                    None => ledger.insert(Self::empty(contents.header.n, contents.header.method)?),
+                    None => ledger.insert(Self::empty(contents.header.plan.clone())),
                 };
                 ledger.add(path, contents)?;
             }
@@ -58,11 +58,17 @@ impl Ledger {
         Ok(ledger)
     }
 
-    pub(super) fn empty(n: u32, method: Method) -> Result<Self, Error> {
-        let plan = method.plan(n)?;
+    pub(super) fn empty(plan: PlanName) -> Self {
+        let computation = Computation::new(plan);
         let (records, shards, files) = (Vec::new(), Vec::new(), Vec::new());
-        let header = Header::new(n, method, &*plan);
-        Ok(Self { header, plan, records, shards, files, confirmations: 0 })
+        Self {
+            header: Header::of(&computation),
+            computation,
+            records,
+            shards,
+            files,
+            confirmations: 0,
+        }
     }
 
     pub(super) fn add(&mut self, path: &Path, contents: Contents) -> Result<(), Error> {
@@ -70,6 +76,13 @@ impl Ledger {
             cause.extend(
                 self.files.first().map(|first| format!(" (the first file is {})", first.display())),
             );
+            return Err(Error::bad_file(path)(cause));
+        }
+        let columns = self.computation.columns();
+        if let Some(record) =
+            contents.records.iter().find(|it| it.subtotal.by_column.len() != columns)
+        {
+            let cause = format!("block {} does not have {columns} counts by column", record.block);
             return Err(Error::bad_file(path)(cause));
         }
         let file = self.files.len() as u32;
@@ -93,7 +106,7 @@ impl Ledger {
         self.confirmations += (with_repeats - self.records.len()) as u64;
         // No count comes near this, and under it no sum can wrap, whatever is still to be added.
         self.records.iter().try_fold(0_u128, |sum, record| {
-            sum.checked_add(record.subtotal).filter(|sum| sum >> 120 == 0).ok_or_else(|| {
+            sum.checked_add(record.subtotal.total).filter(|sum| sum >> 120 == 0).ok_or_else(|| {
                 Error::bad_file(self.file_of(record))("its subtotals are impossibly large")
             })
         })?;
@@ -109,19 +122,24 @@ impl Ledger {
         Some(&self.records[place])
     }
 
+    /// What is counted, and by which plan.
+    pub fn plan(&self) -> &PlanName {
+        self.computation.name()
+    }
+
     /// The size of the board.
     pub fn n(&self) -> u32 {
-        self.header.n
+        self.plan().problem().board().size()
     }
 
     /// The method of the count.
     pub fn method(&self) -> Method {
-        self.header.method
+        self.plan().method()
     }
 
     /// How many blocks the whole count has.
     pub fn blocks(&self) -> u64 {
-        self.plan.blocks()
+        self.computation.blocks()
     }
 
     /// How many blocks have no record.
@@ -134,15 +152,31 @@ impl Ledger {
         self.confirmations
     }
 
-    /// The number of solutions, once no block is missing.
+    /// The sums of the records, once no block is missing.
+    pub(crate) fn sums(&self) -> Option<Sums<'_>> {
+        (self.missing() == 0).then(|| {
+            let mut sums = Sums::new(&self.computation);
+            self.records.iter().for_each(|record| sums.add(record.block, &record.subtotal));
+            sums
+        })
+    }
+
+    /// As [`Count::total`](crate::Count::total), once no block is missing.
     pub fn total(&self) -> Option<u128> {
-        (self.missing() == 0).then(|| self.records.iter().map(|record| record.subtotal).sum())
+        self.sums().map(|sums| sums.total())
     }
 
     /// As [`Count::by_column`](crate::Count::by_column), once no block is missing.
     pub fn by_column(&self) -> Option<Vec<u128>> {
-        let mut subtotals = self.records.iter().map(|record| (record.block, record.subtotal));
-        self.plan.by_column(&mut subtotals).filter(|_| self.missing() == 0)
+        self.sums()?.by_column()
+    }
+
+    /// The answer to the question that the files were made for, once no block is missing.
+    ///
+    /// # Errors
+    /// [`Error::Inconsistent`] if the records contradict each other.
+    pub fn answer(&self) -> Result<Option<Answer>, Error> {
+        self.sums().map(|sums| sums.answer()).transpose()
     }
 
     /// The shards that were begun, each with its file.
@@ -165,7 +199,12 @@ impl Ledger {
 pub(super) fn conflict(records: [(&Ledger, &Record); 2]) -> Error {
     Error::Conflict {
         block: records[0].1.block,
-        subtotals: records.map(|(_, record)| record.subtotal),
+        subtotals: records[0]
+            .1
+            .subtotal
+            .difference_from(&records[1].1.subtotal)
+            .expect("they differ")
+            .1,
         files: records.map(|(ledger, record)| ledger.file_of(record).into()),
     }
 }

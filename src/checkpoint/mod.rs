@@ -2,6 +2,7 @@
 
 mod file;
 mod format;
+mod header;
 mod ledger;
 #[cfg(test)]
 mod tests;

@@ -117,11 +117,12 @@ fn what_cannot_be_used_is_named_and_left_alone() {
         (b"my thesis\n".to_vec(), "it is no checkpoint"),
         (vec![0; 5000], "it is no checkpoint"),
         (b"\xff\xfeq\0u\0".to_vec(), "UTF-16"),
-        (with_header("checkpoint 1", "checkpoint 2"), "version 2, is newer"),
+        (with_header("checkpoint 1", "checkpoint 3"), "version 3, is newer"),
         (with_header("n=8", "n=9"), "n = 9 by backtrack, not of n = 8"),
         (with_header("n=8", "n=99"), "header, line 1, is damaged"),
         (with_header("backtrack", "split"), "by split, not of n = 8 by backtrack"),
-        (with_header("plan=1", "plan=2"), "it follows plan 2"),
+        (with_header("plan=1", "plan=2"), "21 units in blocks of 1, not 4"),
+        (with_header("plan=1", "plan=3"), "there is no plan 3"),
         (with_header("block=1", "block=0"), "header, line 1, is damaged"),
         (with_lines(&["21 0 avx2"]), "line 2 has a block that the plan lacks"),
         (with_lines(&["0 0 avx2", "1 -2 avx2"]), "line 3 is no record"),
@@ -149,7 +150,7 @@ fn a_checkpoint_is_locked_while_it_is_open() {
 #[test]
 fn checkpoints_of_split_stay_under_50_mb_up_to_29() {
     for n in 0..=29 {
-        let blocks = Method::Split.plan(n).unwrap().blocks();
+        let blocks = crate::plan::Plan::blocks(&crate::split::Plan1::new(n));
         // Subtotals average 14 digits at n = 29.
         let longest_line = format!("{blocks} {} portable 01234567\r\n", "9".repeat(16)).len();
         assert!(blocks * (longest_line as u64) < 50_000_000, "n = {n}");

@@ -35,6 +35,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::SizeTooLarge(_)
+            | Error::Unsupported(_)
             | Error::BadThreadCount(_)
             | Error::KernelUnavailable(_)
             | Error::BadCheckpoint { .. }

@@ -7,6 +7,7 @@ mod output;
 mod published;
 mod saving;
 mod stop;
+mod unique;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use queencount::{Checkpoint, Count, Counter, Error, Ledger, Method, Shard};
+use queencount::{Checkpoint, Count, Counter, Error, Ledger, Problem, Shard};
 
 use crate::cli::failure::Failure;
 use crate::cli::output::progress::Reporter;
@@ -15,15 +15,15 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 const LOCK_RETRY: Duration = Duration::from_millis(100);
 
 pub(crate) fn open(
+    counter: &Counter,
     path: &Path,
-    n: u32,
-    method: Method,
+    problem: &Problem,
     stop: &Stop,
 ) -> Result<Checkpoint, Failure> {
     survive_file_size_limit()?;
     let mut waiting_since = None;
     loop {
-        match Checkpoint::open(path, n, method) {
+        match counter.open_checkpoint(path, problem) {
             Err(locked @ Error::Locked(_)) => {
                 let since = waiting_since.get_or_insert_with(|| {
                     remark(&format!("{locked}; waiting up to a minute for its lock"));
@@ -45,20 +45,18 @@ pub(crate) fn open(
 /// Counts `shard` into the checkpoint at `path`; returns the count if the file then has all of it.
 pub(crate) fn count(
     counter: &Counter,
-    n: u32,
+    checkpoint: &mut Checkpoint,
     (path, shard): (&Path, Shard),
     stop: &Stop,
     output: Output,
 ) -> Result<Option<Count>, Failure> {
-    stop.catch_signals()?;
-    let mut checkpoint = open(path, n, counter.method(), stop)?;
     let held = |ledger: &Ledger| format!("{} holds {}", path.display(), coverage(ledger));
     let missing_before = checkpoint.ledger().missing();
     if missing_before < checkpoint.ledger().blocks() {
         output.aside(&format!("resuming: {}", held(checkpoint.ledger())));
     }
-    let mut reporter = Reporter::new(n, output);
-    let outcome = counter.resume(&mut checkpoint, shard, |progress| {
+    let mut reporter = Reporter::new(checkpoint.ledger().n(), output);
+    let outcome = counter.resume(checkpoint, shard, |progress| {
         reporter.show(progress);
         stop.check()
     });

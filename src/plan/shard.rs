@@ -3,11 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::Error;
-use crate::plan::Plan;
-
-/// Past any cluster's job arrays, and few enough to list.
-pub(crate) const MAX_SHARDS: u32 = 1_000_000;
+use super::Plan;
+use crate::error::{Error, MAX_SHARDS};
 
 /// Share I of K of a count, written `I/K` with I from 0. The K shards hold each block once, and
 /// cost about the same.
@@ -51,13 +48,13 @@ impl Shard {
     /// The shard of `of` that holds `block`.
     pub(crate) fn holding(block: u64, of: u32) -> Self {
         let shards = u64::from(of);
-        Self { index: ((block + turn(block / shards)) % shards) as u32, of }
+        Self { index: ((block + first_shard_of(block / shards)) % shards) as u32, of }
     }
 
     /// The shard's block number `round`.
     pub(crate) fn block(self, round: u64) -> u64 {
         let shards = u64::from(self.of);
-        round * shards + (u64::from(self.index) + shards - turn(round) % shards) % shards
+        round * shards + (u64::from(self.index) + shards - first_shard_of(round) % shards) % shards
     }
 
     /// How many of the first `blocks` blocks it holds.
@@ -77,7 +74,7 @@ impl Shard {
 
 /// Blocks are dealt like cards, but each round starts at another shard, so that no pattern in the
 /// plan favours one. Saved shards rest on this formula.
-fn turn(round: u64) -> u64 {
+fn first_shard_of(round: u64) -> u64 {
     round.wrapping_mul(round).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32
 }
 

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
+use super::counter::Counter;
+use super::scheduler::{self, Assignment, Progress, Report};
 use crate::checkpoint::{Ledger, Record};
 use crate::error::Error;
-use crate::run::counter::Counter;
-use crate::run::scheduler::{self as schedule, Progress, Report, Workload};
+use crate::plan::Plan;
 use crate::simd::Kernel;
 
 /// What an audit found.
@@ -29,6 +30,8 @@ pub struct Audit {
 pub struct Mismatch {
     /// The number of the block.
     pub block: u64,
+    /// If the totals agree, the first column that does not. The two counts are then that column's.
+    pub column: Option<u32>,
     /// The subtotal in the record.
     pub recorded: u128,
     /// The subtotal now.
@@ -52,7 +55,7 @@ impl Counter {
     ) -> Result<Audit, Error> {
         let sample = sample.min(ledger.records.len() as u64) as usize;
         let chosen = fastrand::Rng::with_seed(seed).choose_multiple(&ledger.records, sample);
-        let counter = self.clone().with_method(ledger.method());
+        let counter = self.following(ledger.plan());
         let mut available = if counter.uses_cpu() { counter.cpu_kernels() } else { Vec::new() };
         if !counter.gpus().is_empty() {
             available.insert(0, Kernel::Gpu);
@@ -65,7 +68,7 @@ impl Counter {
         let (checked, by_same_kernel) = (sample as u64, by_same_kernel as u64);
         let mut audit = Audit { checked, by_same_kernel, kernels: vec![], mismatches: vec![] };
 
-        let (plan, started) = (&*ledger.plan, Instant::now());
+        let (plan, started) = (&ledger.computation, Instant::now());
         let work = chosen.iter().map(|record| plan.work_of(record.block)).sum();
         let mut work_done = 0.0;
         for &kernel in &available {
@@ -77,15 +80,15 @@ impl Counter {
             blocks.sort_unstable();
             let report: Report = &mut |finished, progress| {
                 audit.mismatches.extend(finished.iter().filter_map(|it| {
-                    let (block, computed) = (it.block, it.subtotal);
-                    let recorded = ledger.record_of(block)?.subtotal;
-                    (recorded != computed).then_some(Mismatch { block, recorded, computed })
+                    let (block, recorded) = (it.block, &ledger.record_of(it.block)?.subtotal);
+                    let (column, [recorded, computed]) = recorded.difference_from(&it.subtotal)?;
+                    Some(Mismatch { block, column, recorded, computed })
                 }));
                 progress.map_or(ControlFlow::Continue(()), |it| observe(it.since(started)))
             };
-            let (places, block_at) = (blocks.len() as u64, &|place| Some(blocks[place as usize]));
-            let workload = Workload { plan, places, block_at, work, work_done };
-            schedule::run(&workload, counter.only_with(kernel).crew()?, report)?;
+            let (slots, block_in) = (blocks.len() as u64, &|slot| Some(blocks[slot as usize]));
+            let assignment = Assignment { plan, slots, block_in, work, work_done };
+            scheduler::run(&assignment, counter.only_with(kernel).devices()?, report)?;
             work_done += blocks.iter().map(|&block| plan.work_of(block)).sum::<f64>();
             audit.kernels.push(kernel);
         }

@@ -1,13 +1,14 @@
 //! The public way to count: choose a method, a kernel, threads and GPUs, and get a [`Count`].
 
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow::{self, Continue};
 use std::time::{Duration, Instant};
 
-use crate::catalog::Method;
-use crate::checkpoint::Checkpoint;
-use crate::error::{Error, MAX_THREADS};
-use crate::plan::Shard;
-use crate::run::scheduler::{self as schedule, Crew, Finished, Progress, Report, Workload};
+use super::devices::{Devices, Warnings};
+use super::scheduler::{self, Assignment, Progress};
+use crate::board::Board;
+use crate::catalog::{Computation, PlanName, Request, Sums};
+use crate::error::{Error, MAX_N, MAX_THREADS};
+use crate::plan::{Answer, Method, Problem, Question};
 use crate::simd::Kernel;
 use crate::split::cuda::Gpu;
 
@@ -17,13 +18,17 @@ use crate::split::cuda::Gpu;
 pub struct Count {
     /// The size of the board.
     pub n: u32,
-    /// The number of solutions.
+    /// The number of solutions; for a half or a quarter turn, of those that it leaves unchanged.
     pub total: u128,
+    /// The answer to the question that was asked.
+    pub answer: Answer,
     /// The number of solutions for each column of the first row's queen (OEIS A059963).
-    /// [`Method::Backtrack`] gives it.
+    /// [`Question::ByColumn`] gives it, and so does [`Method::Backtrack`] on a plain board.
     pub by_column: Option<Vec<u128>>,
     /// The method used.
     pub method: Method,
+    /// The version of the plan used.
+    pub plan: u32,
     /// The kernel used: [`Kernel::Gpu`] if GPUs counted alone, or else the CPU's.
     pub kernel: Kernel,
     /// The threads allowed. A small board has too little work to start them all.
@@ -47,13 +52,14 @@ pub struct Count {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Counter {
-    method: Method,
-    /// `None` leaves the choice to the library.
+    /// For this and the next two, `None` leaves the choice to the library.
+    method: Option<Method>,
+    plan: Option<u32>,
     kernel: Option<Kernel>,
     threads: usize,
     gpus: Vec<Gpu>,
     cpu_beside_gpus: bool,
-    warn: fn(&Error),
+    warnings: Warnings,
 }
 
 impl Default for Counter {
@@ -63,18 +69,31 @@ impl Default for Counter {
 }
 
 impl Counter {
-    /// The colour split, the fastest kernel, and a thread for each CPU that affinity and container
-    /// quotas allow.
+    /// A counter that picks the faster method for each problem, uses the fastest kernel, and has a
+    /// thread for each CPU that affinity and container quotas allow.
     pub fn new() -> Self {
-        let threads = num_cpus::get().min(MAX_THREADS);
-        let (method, gpus) = (Method::default(), Vec::new());
-        Self { method, kernel: None, threads, gpus, cpu_beside_gpus: false, warn: |_| () }
+        Self {
+            method: None,
+            plan: None,
+            kernel: None,
+            threads: num_cpus::get().min(MAX_THREADS),
+            gpus: Vec::new(),
+            cpu_beside_gpus: false,
+            warnings: Warnings::default(),
+        }
     }
 
-    /// Counts by `method`.
+    /// Counts by `method`, even where the other would be faster.
     #[must_use]
     pub fn with_method(self, method: Method) -> Self {
-        Self { method, ..self }
+        Self { method: Some(method), ..self }
+    }
+
+    /// Counts by this version of the method's plan. Shards add up only if they have the same plan.
+    /// A count fails with [`Error::Unsupported`] if the version does not serve its problem.
+    #[must_use]
+    pub fn with_plan(self, version: u32) -> Self {
+        Self { plan: Some(version), ..self }
     }
 
     /// Counts with `kernel` on the CPU.
@@ -96,8 +115,8 @@ impl Counter {
         }
     }
 
-    /// Counts on `gpus` instead of the CPU; with none, on the CPU. GPUs serve [`Method::Split`]:
-    /// backtracking, completions and symmetric solutions stay on the CPU.
+    /// Counts on `gpus` instead of the CPU; with none, on the CPU. GPUs count the total of a
+    /// plain board by [`Method::Split`]. Every other count stays on the CPU.
     #[must_use]
     pub fn with_gpus(self, gpus: impl IntoIterator<Item = Gpu>) -> Self {
         let mut gpus: Vec<Gpu> = gpus.into_iter().collect();
@@ -115,13 +134,13 @@ impl Counter {
     /// Calls `warn`, on any thread, with the [`Error::GpuFailed`] of a GPU whose work goes to the
     /// other devices. The failure of the last device is the count's error instead.
     #[must_use]
-    pub fn with_warnings(self, warn: fn(&Error)) -> Self {
-        Self { warn, ..self }
+    pub fn with_warnings(self, warn: impl Fn(&Error) + Send + Sync + 'static) -> Self {
+        Self { warnings: Warnings::to(warn), ..self }
     }
 
-    /// The method that a count will use.
+    /// The method that a count of a plain board will use. See [`Counter::plan_for`] for others.
     pub fn method(&self) -> Method {
-        self.method
+        self.method.unwrap_or_default()
     }
 
     /// The kernel that a count will use, as in [`Count::kernel`].
@@ -130,21 +149,21 @@ impl Counter {
     }
 
     /// The CPU's kernels that may be used, fastest first.
-    pub(crate) fn cpu_kernels(&self) -> Vec<Kernel> {
+    pub(super) fn cpu_kernels(&self) -> Vec<Kernel> {
         self.kernel.map_or_else(Kernel::available, |kernel| vec![kernel])
     }
 
     /// The GPUs that a count will use.
     pub fn gpus(&self) -> &[Gpu] {
-        if self.method == Method::Split { &self.gpus } else { &[] }
+        if self.method() == Method::Split { &self.gpus } else { &[] }
     }
 
-    pub(crate) fn uses_cpu(&self) -> bool {
+    pub(super) fn uses_cpu(&self) -> bool {
         self.cpu_beside_gpus || self.gpus().is_empty()
     }
 
-    /// `kernel` is [`Kernel::Gpu`], or one of [`Counter::cpu_kernels`].
-    pub(crate) fn only_with(&self, kernel: Kernel) -> Self {
+    /// This counter, restricted to `kernel`: either [`Kernel::Gpu`], or one of [`Counter::cpu_kernels`].
+    pub(super) fn only_with(&self, kernel: Kernel) -> Self {
         match kernel {
             Kernel::Gpu => Self { cpu_beside_gpus: false, ..self.clone() },
             _ => Self { kernel: Some(kernel), gpus: Vec::new(), ..self.clone() },
@@ -159,7 +178,7 @@ impl Counter {
     /// Counts the solutions on a board of `n` by `n`.
     ///
     /// # Errors
-    /// [`Error::SizeTooLarge`] above [`MAX_N`](crate::MAX_N); [`Error::ThreadsRefused`];
+    /// [`Error::SizeTooLarge`] above [`MAX_N`]; [`Error::ThreadsRefused`];
     /// [`Error::GpuFailed`].
     pub fn count(&self, n: u32) -> Result<Count, Error> {
         self.count_observed(n, |_| Continue(()))
@@ -172,90 +191,123 @@ impl Counter {
     pub fn count_observed(
         &self,
         n: u32,
-        mut observe: impl FnMut(Progress) -> ControlFlow<()>,
+        observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
-        let started = Instant::now();
-        let plan = &*self.method.plan(n)?;
-        // Q(n) is at most n!, and 32! is below 2^118.
-        let (mut total, mut by_column) = (0, plan.by_column(&mut std::iter::empty()));
-        let report: Report = &mut |finished, progress| {
-            total += Finished::sum(finished);
-            let subtotals = &mut finished.iter().map(|it| (it.block, it.subtotal));
-            let more = plan.by_column(subtotals).unwrap_or_default();
-            by_column.iter_mut().flatten().zip(more).for_each(|(sum, more)| *sum += more);
-            progress.map_or(Continue(()), &mut observe)
-        };
-        schedule::run(&Workload::whole(plan), self.crew()?, report)?;
-        Ok(Count { by_column, ..self.finished(n, total, started) })
+        self.solve_observed(&Problem::plain(n, Question::Total)?, observe)
     }
 
-    /// Computes the blocks of `shard` that `checkpoint` lacks, by the checkpoint's method, and saves
-    /// each as it is finished. Returns the count if the file then holds all of it. `observe` is as
-    /// in [`Counter::count_observed`].
+    /// Counts the solutions that have the board's queens and avoid its blocked squares. Above
+    /// [`MAX_N`] it backtracks, whichever method is set.
     ///
     /// ```
-    /// use std::ops::ControlFlow::Continue;
-    /// use queencount::{Checkpoint, Counter, Method, Shard};
+    /// use queencount::{Board, Counter, Square};
     ///
-    /// # let folder = tempfile::tempdir()?;
-    /// # let path = folder.path().join("q12.ckpt");
-    /// let mut checkpoint = Checkpoint::open(path, 12, Method::Split)?;
-    /// let half = Counter::new().resume(&mut checkpoint, Shard::new(0, 2)?, |_| Continue(()))?;
-    /// assert!(half.is_none());
-    /// let whole = Counter::new().resume(&mut checkpoint, Shard::WHOLE, |_| Continue(()))?;
-    /// assert_eq!(whole.unwrap().total, 14_200);
+    /// let board = Board::new(8)?.with_queen(Square::new(3, 1))?.with_queen(Square::new(4, 3))?;
+    /// assert_eq!(Counter::new().count_completions(&board)?.total, 2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
-    /// [`Error::Stopped`], with the finished blocks saved; [`Error::CannotSave`];
-    /// [`Error::ThreadsRefused`]; [`Error::GpuFailed`], also with the finished blocks saved.
-    pub fn resume(
+    /// As [`Counter::solve`].
+    pub fn count_completions(&self, board: &Board) -> Result<Count, Error> {
+        self.count_completions_observed(board, |_| Continue(()))
+    }
+
+    /// As [`Counter::count_completions`], and calls `observe` as [`Counter::count_observed`] does.
+    ///
+    /// # Errors
+    /// Also [`Error::Stopped`], once `observe` has returned `Break`.
+    pub fn count_completions_observed(
         &self,
-        checkpoint: &mut Checkpoint,
-        shard: Shard,
+        board: &Board,
+        observe: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Count, Error> {
+        let counter =
+            Self { method: self.method.filter(|_| board.size() <= MAX_N), ..self.clone() };
+        counter.solve_observed(&Problem::new(board.clone(), Question::Total)?, observe)
+    }
+
+    /// Answers any question about any board.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the method or the plan that was set cannot count `problem`;
+    /// [`Error::ThreadsRefused`]; [`Error::GpuFailed`].
+    pub fn solve(&self, problem: &Problem) -> Result<Count, Error> {
+        self.solve_observed(problem, |_| Continue(()))
+    }
+
+    /// As [`Counter::solve`], and calls `observe` as [`Counter::count_observed`] does.
+    ///
+    /// # Errors
+    /// Also [`Error::Stopped`], once `observe` has returned `Break`.
+    pub fn solve_observed(
+        &self,
+        problem: &Problem,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Option<Count>, Error> {
-        let (started, counter) =
-            (Instant::now(), self.clone().with_method(checkpoint.ledger.method()));
-        let crew = counter.crew()?;
-        checkpoint.begin(shard)?;
-        let Checkpoint { ledger, journal } = &mut *checkpoint;
-        let (plan, mut saved) = (&*ledger.plan, Ok(()));
-        let recorded = ledger.records.iter().map(|record| record.block);
-        let own = recorded.filter(|&block| Shard::holding(block, shard.of()) == shard);
-        let workload = Workload {
-            plan,
-            places: shard.len(plan.blocks()),
-            block_at: &|place| {
-                Some(shard.block(place)).filter(|&it| ledger.record_of(it).is_none())
+    ) -> Result<Count, Error> {
+        let started = Instant::now();
+        let computation = Computation::new(self.plan_for(problem)?);
+        let (counter, mut sums) = (self.following(computation.name()), Sums::new(&computation));
+        scheduler::run(
+            &Assignment::whole(&computation),
+            counter.devices()?,
+            &mut |blocks, progress| {
+                blocks.iter().for_each(|finished| sums.add(finished.block, &finished.subtotal));
+                progress.map_or(Continue(()), &mut observe)
             },
-            work: shard.work(plan),
-            work_done: own.map(|block| plan.work_of(block)).sum(),
-        };
-        let computed = schedule::run(&workload, crew, &mut |finished, progress| {
-            if saved.is_ok() {
-                saved = journal.save(finished);
-            }
-            if saved.is_ok() { progress.map_or(Continue(()), &mut observe) } else { Break(()) }
-        });
-        saved.and(checkpoint.settle()).and(computed)?;
-
-        let ledger = checkpoint.ledger();
-        let count = ledger.total().map(|total| counter.finished(ledger.n(), total, started));
-        Ok(count.map(|count| Count { by_column: ledger.by_column(), ..count }))
+        )?;
+        counter.finished(computation.name(), &sums, started)
     }
 
-    pub(crate) fn finished(&self, n: u32, total: u128, started: Instant) -> Count {
-        let (method, kernel, threads) = (self.method, self.kernel(), self.threads);
-        let (gpus, elapsed) = (self.gpus().iter().map(Gpu::index).collect(), started.elapsed());
-        Count { n, total, by_column: None, method, kernel, threads, gpus, elapsed }
+    /// The plan by which a new count of `problem` would go. It is the same on every machine.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if the method or the plan that was set cannot count `problem`.
+    pub fn plan_for(&self, problem: &Problem) -> Result<PlanName, Error> {
+        self.request(problem).choose()
     }
 
-    pub(crate) fn crew(&self) -> Result<Crew<'_>, Error> {
+    pub(super) fn request<'a>(&self, problem: &'a Problem) -> Request<'a> {
+        Request { problem, method: self.method, version: self.plan }
+    }
+
+    /// This counter, with the method and the version of `plan`, and without GPUs that cannot count it.
+    #[must_use]
+    pub fn following(&self, plan: &PlanName) -> Self {
+        let gpus = if plan.runs_on_gpus() { self.gpus.clone() } else { Vec::new() };
+        Self { method: Some(plan.method()), plan: Some(plan.version()), gpus, ..self.clone() }
+    }
+
+    pub(super) fn finished(
+        &self,
+        plan: &PlanName,
+        sums: &Sums,
+        started: Instant,
+    ) -> Result<Count, Error> {
+        Ok(Count {
+            n: plan.problem().board().size(),
+            total: sums.total(),
+            answer: sums.answer()?,
+            by_column: sums.by_column(),
+            method: plan.method(),
+            plan: plan.version(),
+            kernel: self.kernel(),
+            threads: self.threads,
+            gpus: self.gpus().iter().map(Gpu::index).collect(),
+            elapsed: started.elapsed(),
+        })
+    }
+
+    pub(super) fn devices(&self) -> Result<Devices<'_>, Error> {
         let (gpus, kernel) = (self.gpus(), self.cpu_kernels()[0]);
         let threads =
             if self.uses_cpu() { self.threads.saturating_sub(gpus.len()).max(1) } else { 0 };
-        Ok(Crew { kernel, instructions: kernel.checked()?, threads, gpus, warn: self.warn })
+        Ok(Devices {
+            kernel,
+            instructions: kernel.checked()?,
+            threads,
+            gpus,
+            warnings: &self.warnings,
+        })
     }
 }

@@ -1,10 +1,15 @@
-//! Runs.
+//! Runs a count: hands its units to the back ends, and gathers their subtotals.
+//!
+//! Nothing here knows which problem it runs, or by which method. [`counter`] holds the settings,
+//! and the other public files each add one way to use the [`scheduler`].
 
 pub(crate) mod audit;
 pub(crate) mod counter;
+mod devices;
 pub(crate) mod estimate;
-pub(crate) mod parts;
+pub(crate) mod published;
+mod resume;
 pub(crate) mod scheduler;
-pub(crate) mod unique;
+mod unique;
 #[cfg(feature = "cli")]
 pub mod workload;

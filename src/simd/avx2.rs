@@ -4,7 +4,9 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, register_methods};
+use super::{
+    COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, byte_per_bit, register_methods,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
@@ -36,7 +38,8 @@ impl Avx2 {
     }
 }
 
-impl Lanes for Avx2 {
+// SAFETY: a vector is 8 integers, and the mask of its signs has 8 bits.
+unsafe impl Lanes for Avx2 {
     const WIDTH: usize = 8;
     type Vector = __m256i;
 
@@ -114,8 +117,8 @@ impl Slices for Avx2 {
             transmute::<[[u8; 2]; COUNTERS], __m256i>(places)
         }
         fn add_counts(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi8(a, b) }
-        fn switches(self, on: [bool; COUNTERS]) -> __m256i {
-            transmute::<[[u8; 2]; COUNTERS], __m256i>(on.map(|on| [u8::from(on); 2]))
+        fn switches(self, on: u32) -> __m256i {
+            transmute::<[[u8; 8]; 4], __m256i>(on.to_le_bytes().map(byte_per_bit))
         }
         fn zero_totals(self) -> __m256i { _mm256_setzero_si256() }
         fn accumulate(self, to: __m256i, counts: __m256i, on: __m256i) -> __m256i {

@@ -40,7 +40,8 @@ impl Avx512 {
     }
 }
 
-impl Lanes for Avx512 {
+// SAFETY: a vector is 16 integers, and a mask has 16 bits.
+unsafe impl Lanes for Avx512 {
     const WIDTH: usize = 16;
     type Vector = __m512i;
 
@@ -80,6 +81,11 @@ impl Slices for Avx512 {
     type Switches = __mmask32;
     type Totals = __m512i;
 
+    #[inline(always)]
+    fn switches(self, on: u32) -> __mmask32 {
+        on
+    }
+
     register_methods! {
         fn clear_bits(self, a: __m512i) -> AlignedWords {
             let grouped = _mm512_permutexvar_epi8(transmute::<[u8; 64], __m512i>(GROUP_BYTES), a);
@@ -103,9 +109,6 @@ impl Slices for Avx512 {
             _mm512_popcnt_epi16(_mm512_and_si512(a, b))
         }
         fn add_counts(self, a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi16(a, b) }
-        fn switches(self, on: [bool; COUNTERS]) -> __mmask32 {
-            _mm512_movepi16_mask(transmute::<[i32; COUNTERS], __m512i>(on.map(|on| -i32::from(on))))
-        }
         fn zero_totals(self) -> __m512i { _mm512_setzero_si512() }
         fn accumulate(self, to: __m512i, counts: __m512i, on: __mmask32) -> __m512i {
             _mm512_adds_epu16(to, _mm512_maskz_mov_epi16(on, counts))

@@ -1,8 +1,9 @@
 //! The choice of instruction set, made at run time.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::error::Error;
+use crate::names::{self, UnknownName};
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use crate::simd::neon::Neon;
 use crate::simd::portable::Portable;
@@ -33,10 +34,6 @@ impl Kernel {
     /// The kernels that this CPU can run, fastest first. [`Kernel::Portable`] is always among them.
     pub fn available() -> Vec<Self> {
         Self::ALL.into_iter().filter(|kernel| kernel.instructions().is_some()).collect()
-    }
-
-    pub(crate) fn checked(self) -> Result<Instructions, Error> {
-        self.instructions().ok_or(Error::KernelUnavailable(self))
     }
 
     pub(crate) fn instructions(self) -> Option<Instructions> {
@@ -75,11 +72,11 @@ impl fmt::Display for Kernel {
     }
 }
 
-impl std::str::FromStr for Kernel {
-    type Err = crate::names::UnknownName;
+impl FromStr for Kernel {
+    type Err = UnknownName;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        crate::names::parse("kernel", text, &Self::ALL)
+        names::parse("kernel", text, &Self::ALL)
     }
 }
 
@@ -93,6 +90,13 @@ pub(crate) enum Instructions {
     Avx512(Avx512),
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     Neon(Neon),
+}
+
+impl Instructions {
+    pub(crate) fn fastest() -> Self {
+        let mut available = Kernel::ALL.into_iter().filter_map(Kernel::instructions);
+        available.next().expect("every CPU runs the portable kernel")
+    }
 }
 
 /// Evaluates `body` with `v` bound to the vector type of `instructions`.

@@ -19,10 +19,15 @@ pub(crate) use kernel::for_each_kernel;
 pub(crate) use kernel::{Instructions, with_vectors};
 
 /// Vectors of 32-bit lanes.
-pub(crate) trait Lanes: Copy + Send + Sync + 'static {
+///
+/// # Safety
+/// Code that uses this trait reads and writes vectors through pointers to integers, and moves such
+/// pointers by the number of lanes in a mask. So `Vector` must have the size of `[u32; WIDTH]`, at
+/// least its alignment, and no invalid values. And `zero_lanes` and `nonzero_lanes` must set no bit
+/// from `WIDTH` up.
+pub(crate) unsafe trait Lanes: Copy + Send + Sync + 'static {
     /// Lanes in a vector.
     const WIDTH: usize;
-    /// Has the layout of `[u32; WIDTH]`, but may be more aligned.
     type Vector: Copy;
 
     /// Runs `work` with the instruction set enabled. Only code that is inlined gets it, so
@@ -103,7 +108,7 @@ pub(crate) trait Slices: Lanes {
     type Words: Copy;
     /// For each counter, two numbers up to 127.
     type Counts: Copy;
-    /// For each counter, on or off.
+    /// For each counter, whether each of its two counts is on.
     type Switches: Copy;
     /// The counters. They saturate, at `u16::MAX` or later.
     type Totals: Copy;
@@ -124,13 +129,28 @@ pub(crate) trait Slices: Lanes {
     /// The number of bits that each word of `a` has in common with its word of `b`.
     fn count_common(self, a: Self::Words, b: Self::Words) -> Self::Counts;
     fn add_counts(self, a: Self::Counts, b: Self::Counts) -> Self::Counts;
-    fn switches(self, on: [bool; COUNTERS]) -> Self::Switches;
+    /// Bits 2i and 2i + 1 of `on` are for the two counts of counter i.
+    fn switches(self, on: u32) -> Self::Switches;
     fn zero_totals(self) -> Self::Totals;
-    /// Adds both its counts to each counter that is on.
+    /// Adds to each counter those of its two counts that are on.
     fn accumulate(self, to: Self::Totals, counts: Self::Counts, on: Self::Switches)
     -> Self::Totals;
     /// `result[i][k]` is counter i of `totals[k]`, capped at `u16::MAX`.
     fn transpose(self, totals: &[Self::Totals; COUNTERS]) -> [[u16; COUNTERS]; COUNTERS];
+}
+
+/// Byte i is bit i of `bits`.
+#[inline(always)]
+fn byte_per_bit(bits: u8) -> [u8; 8] {
+    let alone = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+    ((alone + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le_bytes()
+}
+
+/// Switches as bytes of all ones or all zeros: those of the first words, then those of the second.
+#[inline(always)]
+fn mask_per_word(on: u32) -> [[u8; COUNTERS]; 2] {
+    let bytes = on.to_le_bytes().map(byte_per_bit);
+    [0, 1].map(|word| std::array::from_fn(|i| bytes.as_flattened()[2 * i + word].wrapping_neg()))
 }
 
 /// Exchanging the bits under each mask with those so far above them transposes 8 by 8 bits.

@@ -3,7 +3,9 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
-use super::{COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, register_methods};
+use super::{
+    COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, mask_per_word, register_methods,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Neon(());
@@ -63,7 +65,8 @@ impl Neon {
     }
 }
 
-impl Lanes for Neon {
+// SAFETY: a vector is 8 integers, and a mask is a sum of distinct bits below 256.
+unsafe impl Lanes for Neon {
     const WIDTH: usize = 8;
     type Vector = Vector;
 
@@ -103,7 +106,7 @@ impl Slices for Neon {
     type Picks = Bytes;
     type Words = Bytes;
     type Counts = Bytes;
-    type Switches = uint8x16_t;
+    type Switches = Bytes;
     type Totals = [uint16x8_t; 2];
 
     #[inline(always)]
@@ -127,12 +130,11 @@ impl Slices for Neon {
         }
         fn count_common(self, a: Bytes, b: Bytes) -> Bytes { twice!(vcntq_u8, twice!(vandq_u8, a, b)) }
         fn add_counts(self, a: Bytes, b: Bytes) -> Bytes { twice!(vaddq_u8, a, b) }
-        fn switches(self, on: [bool; COUNTERS]) -> uint8x16_t {
-            transmute::<[u8; 16], uint8x16_t>(on.map(|on| if on { u8::MAX } else { 0 }))
-        }
+        fn switches(self, on: u32) -> Bytes { transmute::<[[u8; 16]; 2], Bytes>(mask_per_word(on)) }
         fn zero_totals(self) -> [uint16x8_t; 2] { [vdupq_n_u16(0); 2] }
-        fn accumulate(self, to: [uint16x8_t; 2], counts: Bytes, on: uint8x16_t) -> [uint16x8_t; 2] {
-            let both = vandq_u8(vaddq_u8(counts[0], counts[1]), on);
+        fn accumulate(self, to: [uint16x8_t; 2], counts: Bytes, on: Bytes) -> [uint16x8_t; 2] {
+            let [first, second] = twice!(vandq_u8, counts, on);
+            let both = vaddq_u8(first, second);
             twice!(vqaddq_u16, to, [vmovl_u8(vget_low_u8(both)), vmovl_high_u8(both)])
         }
         fn transpose(self, totals: &[[uint16x8_t; 2]; COUNTERS]) -> [[u16; COUNTERS]; COUNTERS] {

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use super::{COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window};
+use super::{COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, mask_per_word};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -19,7 +19,8 @@ fn bytewise(a: Bytes, b: Bytes, operation: impl Fn(u8, u8) -> u8) -> Bytes {
     result
 }
 
-impl Lanes for Portable {
+// SAFETY: a vector is 8 integers, and a mask has a bit for each.
+unsafe impl Lanes for Portable {
     const WIDTH: usize = 8;
     type Vector = Vector;
 
@@ -80,7 +81,7 @@ impl Slices for Portable {
     type Picks = [[u8; 2]; COUNTERS];
     type Words = Bytes;
     type Counts = Bytes;
-    type Switches = [u16; COUNTERS];
+    type Switches = Bytes;
     type Totals = [u16; COUNTERS];
 
     #[inline(always)]
@@ -130,8 +131,8 @@ impl Slices for Portable {
     }
 
     #[inline(always)]
-    fn switches(self, on: [bool; COUNTERS]) -> [u16; COUNTERS] {
-        on.map(|on| if on { u16::MAX } else { 0 })
+    fn switches(self, on: u32) -> Bytes {
+        mask_per_word(on)
     }
 
     #[inline(always)]
@@ -142,7 +143,8 @@ impl Slices for Portable {
     #[inline(always)]
     fn accumulate(self, mut to: Self::Totals, counts: Bytes, on: Self::Switches) -> Self::Totals {
         for (i, total) in to.iter_mut().enumerate() {
-            *total = total.saturating_add(u16::from(counts[0][i] + counts[1][i]) & on[i]);
+            *total = total
+                .saturating_add(u16::from((counts[0][i] & on[0][i]) + (counts[1][i] & on[1][i])));
         }
         to
     }

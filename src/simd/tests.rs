@@ -31,7 +31,7 @@ fn random_cell<V: Slices>(v: V, random: &mut fastrand::Rng) -> (V::Totals, [u16;
     let masks: [[u32; 16]; 2] = from_fn(|_| from_fn(|_| random.u32(..) & random.u32(..)));
     let places: [[u8; 2]; COUNTERS] = from_fn(|_| from_fn(|_| random.u8(..16)));
     let starts: [[usize; 2]; 2] = from_fn(|_| from_fn(|_| random.usize(..=16)));
-    let on: [bool; COUNTERS] = from_fn(|_| random.u8(..4) > 0);
+    let on = random.u32(..) | random.u32(..);
 
     let planes = masks.map(|masks| v.clear_bits(v.load(&masks)));
     let [a, b] =
@@ -43,8 +43,11 @@ fn random_cell<V: Slices>(v: V, random: &mut fastrand::Rng) -> (V::Totals, [u16;
         (0..2).all(|k| masks[k][lane] >> (starts[column][k] + usize::from(place)) & 1 == 0)
     };
     let both = |i, j| (0..V::WIDTH).filter(|&lane| clear(lane, 0, i) && clear(lane, 1, j)).count();
-    let expected = |[i, j]: [u8; 2]| 2 * (both(i, j) + both(j, i)) as u16;
-    (totals, from_fn(|counter| if on[counter] { expected(places[counter]) } else { 0 }))
+    let expected = |counter: usize| {
+        let ([i, j], is_on) = (places[counter], |word| on as usize >> (2 * counter + word) & 1);
+        2 * (both(i, j) * is_on(0) + both(j, i) * is_on(1)) as u16
+    };
+    (totals, from_fn(expected))
 }
 
 #[test]
@@ -66,7 +69,7 @@ fn totals_saturate_and_never_wrap() {
         let words = v.pick(&all_clear, [Window::starting_at(0); 2], v.picks([[0, 1]; COUNTERS]));
         let (mut totals, step) = (v.zero_totals(), 2 * lanes(v, v.splat(0)).len());
         for steps in 1..=5000 {
-            totals = v.accumulate(totals, v.count_common(words, words), v.switches([true; COUNTERS]));
+            totals = v.accumulate(totals, v.count_common(words, words), v.switches(u32::MAX));
             let expected = u16::try_from(steps * step).unwrap_or(u16::MAX);
             assert_eq!(v.transpose(&[totals; COUNTERS])[7][9], expected, "{kernel}");
         }

@@ -1,76 +1,83 @@
-//! The colour split as the formula states it: the oracle for the vector kernel, and its way out
-//! of the few cases that it does not handle.
+//! The colour split just as the formula states it.
 //!
-//! Q(n) = sum over (R, C) of Black(R, C) * White(not R, not C)
+//! The tests hold the fast kernels to this, and those fall back on it when a count outgrows them.
 
-use super::plan::{Job, Rows, SplitPlan};
-use super::sets::{Set, members};
-use super::stars::{Star, sets_of};
+use super::job::Job;
+use super::layout::{Layout, OpenSquares, PerColour};
+use super::sets::{Lines, Set, members};
+use crate::plan::Subtotal;
 
-pub(super) fn sum(plan: &SplitPlan, job: &Job, rows: Rows<&[Star]>) -> u128 {
-    let mut total = 0;
-    for not_re in sets_of(rows.white) {
-        for ro in sets_of(rows.black) {
-            total += subtotal(plan, job, plan.even.all() ^ not_re, ro);
+/// The sum of the job's terms in which each colour has one of these sets of rows on the table
+/// columns.
+pub(super) fn sum(layout: &Layout, job: &Job, rows: PerColour<&[Set]>) -> Subtotal {
+    let cases: Vec<(Option<usize>, OpenSquares)> = match layout.marked_column {
+        None => vec![(None, layout.open)],
+        Some(_) => (0..layout.n).map(|row| (Some(row), layout.open_with_mark_in(row))).collect(),
+    };
+    let mut sum = Subtotal::zero(layout.marked_column.map_or(0, |_| layout.n));
+    for (mark, open) in &cases {
+        for &white in rows.white {
+            for &black in rows.black {
+                sum.add_in(*mark, terms(layout, open, job, PerColour { black, white }));
+            }
         }
     }
-    total
+    sum
 }
 
 /// The weighted sum, over every Co, of black's placements times white's.
-pub(super) fn subtotal(plan: &SplitPlan, job: &Job, re: Set, ro: Set) -> u128 {
-    let (even, odd, ce) = (&plan.even, &plan.odd, job.ce);
-    let black = placements(plan, even.lines(re), ce, odd.lines(ro));
+pub(super) fn terms(layout: &Layout, open: &OpenSquares, job: &Job, rows: PerColour<Set>) -> u128 {
+    let Layout { even_rows: even, odd_rows: odd, .. } = layout;
+    let (ro, re) = (rows.black, even.all() ^ rows.white);
+    let seed_columns = job.seed_columns(layout);
+    let black = table(layout, open, even.lines(re), seed_columns.black, odd.lines(ro));
     let white =
-        placements(plan, odd.lines(odd.all() ^ ro), even.all() ^ ce, even.lines(even.all() ^ re));
-    let term = |co: Set| {
-        let ways = u128::from(black[co as usize]) * u128::from(white[(odd.all() ^ co) as usize]);
-        ways * u128::from(job.column_weight(co))
+        table(layout, open, odd.lines(odd.all() ^ ro), seed_columns.white, even.lines(rows.white));
+    let term = |&(co, weight): &(Set, u32)| {
+        let not_co = layout.table_columns.all() ^ co;
+        u128::from(black[co as usize]) * u128::from(white[not_co as usize]) * u128::from(weight)
     };
-    (0..=odd.all()).map(term).sum::<u128>() * u128::from(job.row_weight(re, ro))
+    job.columns.iter().map(term).sum::<u128>() * u128::from(job.row_weights.of(rows))
 }
 
-/// For each set of odd columns: in how many ways `rows_on_even` fill `even_columns` while
-/// `rows_on_odd` fill that set. The ways are counted one by one, so 64 bits last for centuries.
-fn placements(
-    plan: &SplitPlan,
-    rows_on_even: Vec<usize>,
-    even_columns: Set,
-    rows_on_odd: Vec<usize>,
+/// For each set of table columns: in how many ways `seed_rows` fill `seed_columns` while
+/// `table_rows` fill that set. The ways are counted one by one, so 64 bits last for centuries.
+fn table(
+    layout: &Layout,
+    open: &OpenSquares,
+    seed_rows: Vec<usize>,
+    seed_columns: Set,
+    table_rows: Vec<usize>,
 ) -> Vec<u64> {
-    let mut ways = vec![0; 1 << plan.odd.count()];
-    let even_column = |bit| plan.even.line(bit);
-    let odd_column = |bit| plan.odd.line(bit);
-    place(&rows_on_even, even_columns, &even_column, [0, 0], &mut |_, attacked| {
-        place(&rows_on_odd, plan.odd.all(), &odd_column, attacked, &mut |open, _| {
-            ways[(plan.odd.all() ^ open) as usize] += 1;
+    let all = layout.table_columns.all();
+    let mut ways = vec![0; all as usize + 1];
+    place(&seed_rows, &layout.seed_columns, seed_columns, open, [0, 0], &mut |_, attacked| {
+        place(&table_rows, &layout.table_columns, all, open, attacked, &mut |empty, _| {
+            ways[(all ^ empty) as usize] += 1;
         });
     });
     ways
 }
 
-/// Puts a queen in each of `rows` in every way; `found` gets the columns left open and the
-/// diagonals attacked.
+/// Puts a queen in each of `rows`, on the `empty` ones of `columns`, in every way. `found` gets the
+/// columns that are still empty and the diagonals that are attacked.
 fn place(
     rows: &[usize],
-    open: Set,
-    column: &impl Fn(usize) -> usize,
+    columns: &Lines,
+    empty: Set,
+    open: &OpenSquares,
     [sums, differences]: [u64; 2],
     found: &mut impl FnMut(Set, [u64; 2]),
 ) {
     let Some((&row, later_rows)) = rows.split_first() else {
-        return found(open, [sums, differences]);
+        return found(empty, [sums, differences]);
     };
-    for bit in members(open) {
-        let (sum, difference) = (1 << (row + column(bit)), 1 << (32 + row - column(bit)));
-        if sums & sum == 0 && differences & difference == 0 {
-            place(
-                later_rows,
-                open ^ 1 << bit,
-                column,
-                [sums | sum, differences | difference],
-                found,
-            );
+    for bit in members(empty) {
+        let column = columns.line(bit);
+        let (sum, difference) = (1 << (row + column), 1 << (32 + row - column));
+        if open[row] >> column & 1 == 1 && sums & sum == 0 && differences & difference == 0 {
+            let attacked = [sums | sum, differences | difference];
+            place(later_rows, columns, empty ^ 1 << bit, open, attacked, found);
         }
     }
 }

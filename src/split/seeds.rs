@@ -1,45 +1,67 @@
-//! Seeds: a colour's placements on the even columns, from which its search of the odd ones starts.
+//! Seeds: a colour's placements on the seed columns, from which the rest of its search starts.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
+use super::layout::OpenSquares;
 use super::sets::{Lines, MAX_LINES, Set, members};
 
-/// Longer lists are found anew each time, which is little beside extending them.
+/// Longer lists are found anew each time. That costs little compared with extending them.
 const LONGEST_KEPT: usize = 512;
 
-/// The masks of the diagonals attacked.
+/// The diagonals that a placement attacks, as a mask for each direction.
 pub(super) type Seed = [u32; 2];
 
-/// Finds the seeds that fill one set of even columns.
+/// Finds the seeds that fill one set of seed columns.
 pub(super) struct SeedFinder<'a> {
     rows: &'a Lines,
-    even: &'a Lines,
-    /// Bit i stands for column 2i.
+    /// Here and in `open`, bit i stands for column 2i or 2i + 1.
     columns: u32,
+    /// The rest is for each bit of the rows.
+    open: [u32; MAX_LINES],
+    /// How far a queen's bit moves to become its bit in each mask. The differences are kept in
+    /// reverse during the search, so that both masks run the same way as the columns.
+    shifts: [[u32; 2]; MAX_LINES],
 }
 
 impl<'a> SeedFinder<'a> {
-    pub(super) fn new(rows: &'a Lines, even: &'a Lines, columns: Set) -> Self {
-        let columns = members(columns).fold(0, |open, bit| open | 1 << (even.line(bit) / 2));
-        Self { rows, even, columns }
+    pub(super) fn new(rows: &'a Lines, columns: &Lines, set: Set, open: &OpenSquares) -> Self {
+        let among = |squares: u32| -> u32 {
+            let own = members(set).map(|bit| columns.line(bit));
+            own.map(|column| (squares >> column & 1) << (column / 2)).sum()
+        };
+        let mut finder = Self {
+            rows,
+            columns: among(u32::MAX),
+            open: [0; MAX_LINES],
+            shifts: [[0; 2]; MAX_LINES],
+        };
+        for bit in members(rows.all()).filter(|_| set != 0) {
+            let [sum, difference] = columns.diagonals(rows.line(bit), columns.parity());
+            finder.shifts[bit] = [sum as u32, 31 - difference as u32];
+            finder.open[bit] = among(open[rows.line(bit)]);
+        }
+        finder
     }
 
-    /// Each way in which the rows of `set` fill the columns.
+    /// Each way in which the rows of `set` fill the columns. There are as many rows as columns.
     pub(super) fn find(&self, set: Set) -> Vec<Seed> {
-        // The differences are kept in reverse, so that both masks run with the columns.
-        let (rows, mut shifts) = (self.rows.lines(set), [[0; 2]; MAX_LINES]);
-        for (shifts, &row) in shifts.iter_mut().zip(&rows) {
-            let [sum, difference] = self.even.diagonals(row, 0);
-            *shifts = [sum as u32, 31 - difference as u32];
+        let Some(mut row) = set.checked_ilog2().map(|bit| bit as usize) else {
+            return vec![[0, 0]];
+        };
+        let reached = members(set).fold(0, |columns, row| columns | self.open[row]);
+        if reached != self.columns || self.open[row] == 0 {
+            return Vec::new();
         }
-        let Some(&last) = shifts[..rows.len()].last() else { return vec![[0, 0]] };
         let (mut partials, mut scratch) = (Vec::with_capacity(256), Vec::with_capacity(256));
-        partials.push(Partial { free: self.columns, open: self.columns, masks: [0, 0] });
-        for pair in shifts[..rows.len()].windows(2) {
-            add_row(&mut partials, [pair[0], pair[1]], &mut scratch);
+        partials.push(Partial { to_try: self.open[row], empty: self.columns, masks: [0, 0] });
+        // The central rows go first, since they rule out the most.
+        for next in (0..row).rev().filter(|bit| set >> bit & 1 == 1) {
+            let shifts = [self.shifts[row], self.shifts[next]];
+            add_row(&mut partials, shifts, self.open[next], &mut scratch);
+            row = next;
         }
-        let masks = partials.iter().map(|partial| partial.with_queen(last).1);
+        let masks = partials.iter().map(|partial| partial.with_queen(self.shifts[row]).1);
         masks.map(|[sums, differences]| [sums, differences.reverse_bits()]).collect()
     }
 }
@@ -51,9 +73,8 @@ pub(super) struct Seeds<'a> {
 }
 
 impl<'a> Seeds<'a> {
-    pub(super) fn new(rows: &'a Lines, even: &'a Lines, columns: Set) -> Self {
-        let by_rows = vec![OnceCell::new(); rows.all() as usize + 1];
-        Self { finder: SeedFinder::new(rows, even, columns), by_rows }
+    pub(super) fn new(finder: SeedFinder<'a>) -> Self {
+        Self { by_rows: vec![OnceCell::new(); finder.rows.all() as usize + 1], finder }
     }
 
     pub(super) fn of(&self, set: Set) -> Cow<'_, [Seed]> {
@@ -69,25 +90,33 @@ impl<'a> Seeds<'a> {
     }
 }
 
-/// A seed in the making, whose next row has a square `free` at least.
+/// A seed in the making. It has at least one square to try in its next row.
 #[derive(Clone, Copy, Default)]
 struct Partial {
-    free: u32,
-    open: u32,
+    to_try: u32,
+    empty: u32,
     masks: [u32; 2],
 }
 
 impl Partial {
-    /// The first free square, and the masks with a queen there.
+    /// The first square to try, and the masks with a queen there.
     fn with_queen(self, shift: [u32; 2]) -> (u32, [u32; 2]) {
-        let queen = self.free & self.free.wrapping_neg();
+        let queen = self.to_try & self.to_try.wrapping_neg();
         (queen, [0, 1].map(|i| self.masks[i] | queen << shift[i]))
     }
 }
 
-/// Moves `partials` a row on. Each round tries one square of each, and keeps what lives by counting
-/// it, not by a branch: a plain search spends most of its time on wrong predictions.
-fn add_row(partials: &mut Vec<Partial>, [shift, next]: [[u32; 2]; 2], grown: &mut Vec<Partial>) {
+/// Gives each of `partials` a queen in every way, and moves on to a row with these `open` squares.
+///
+/// A plain search would spend most of its time on branches that were predicted wrongly. So each
+/// round tries one square of each partial and always stores the result, and only then decides, by
+/// arithmetic, whether the next store overwrites it.
+fn add_row(
+    partials: &mut Vec<Partial>,
+    [shift, next]: [[u32; 2]; 2],
+    open: u32,
+    grown: &mut Vec<Partial>,
+) {
     let mut live = 0;
     while !partials.is_empty() {
         grown.resize(grown.len().max(live + partials.len()), Partial::default());
@@ -95,12 +124,12 @@ fn add_row(partials: &mut Vec<Partial>, [shift, next]: [[u32; 2]; 2], grown: &mu
         for i in 0..partials.len() {
             let partial = partials[i];
             let (queen, masks) = partial.with_queen(shift);
-            let open = partial.open ^ queen;
-            let free = open & !(masks[0] >> next[0] | masks[1] >> next[1]);
-            grown[live] = Partial { free, open, masks };
-            live += usize::from(free != 0);
-            partials[waiting] = Partial { free: partial.free ^ queen, ..partial };
-            waiting += usize::from(partial.free != queen);
+            let empty = partial.empty ^ queen;
+            let to_try = empty & open & !(masks[0] >> next[0] | masks[1] >> next[1]);
+            grown[live] = Partial { to_try, empty, masks };
+            live += usize::from(to_try != 0);
+            partials[waiting] = Partial { to_try: partial.to_try ^ queen, ..partial };
+            waiting += usize::from(partial.to_try != queen);
         }
         partials.truncate(waiting);
     }

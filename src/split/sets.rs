@@ -46,20 +46,24 @@ pub(super) fn pairs_in(set: Set) -> impl Iterator<Item = Set> + Clone {
         .flat_map(move |high| members(set & ((1 << high) - 1)).map(move |low| 1 << high | 1 << low))
 }
 
-/// The even lines of a board, or the odd ones.
+/// The even lines of a board that need a queen, or the odd ones.
 #[derive(Clone, Copy)]
 pub(super) struct Lines {
     n: usize,
+    parity: usize,
     count: usize,
     line_of_bit: [u8; MAX_LINES],
 }
 
 impl Lines {
-    pub(super) fn new(n: usize, parity: usize) -> Self {
-        let mut lines: Vec<usize> = (parity..n).step_by(2).collect();
+    /// `free` has a bit for each line that needs a queen.
+    pub(super) fn among(free: u64, n: usize, parity: usize) -> Self {
+        let mut lines: Vec<usize> =
+            (parity..n).step_by(2).filter(|it| free >> it & 1 == 1).collect();
+        assert!(n <= 2 * MAX_LINES && parity < 2);
         lines.sort_by_key(|&line| line.min(n - 1 - line));
         let line_of_bit = std::array::from_fn(|bit| lines.get(bit).map_or(0, |&line| line as u8));
-        Self { n, count: lines.len(), line_of_bit }
+        Self { n, parity, count: lines.len(), line_of_bit }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -67,7 +71,7 @@ impl Lines {
     }
 
     pub(super) fn parity(&self) -> usize {
-        self.line(0) % 2
+        self.parity
     }
 
     pub(super) fn all(&self) -> Set {
@@ -78,6 +82,11 @@ impl Lines {
     #[inline(always)]
     pub(super) fn line(&self, bit: usize) -> usize {
         self.line_of_bit[bit].into()
+    }
+
+    /// The bit that stands for `line`, which must be one of these.
+    pub(super) fn bit_of(&self, line: usize) -> usize {
+        (0..self.count).find(|&bit| self.line(bit) == line).expect("the line needs a queen")
     }
 
     /// The two rows or columns in `pair`.
@@ -103,7 +112,7 @@ impl Lines {
         (0..=self.all()).filter(|&set| size(set) == wanted).collect()
     }
 
-    /// The mirror image of `set`, on a board of odd size.
+    /// The mirror image of `set`. The board has an odd size, and these lines lie symmetrically.
     pub(super) fn mirror(&self, set: Set) -> Set {
         // Mirror images are neighbouring bits; a centre line is the top bit, and stays.
         let paired = (1 << (self.count & !1)) - 1;

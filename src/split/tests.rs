@@ -1,14 +1,51 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::cover::stars_of;
 use super::cpu::cell::{Cell, WIDE_FROM, dot};
-use super::cpu::kernel::{Colours, Tiles};
-use super::plan::Rows;
+use super::cpu::colour::Prepared;
+use super::cpu::kernel::Kernel;
+use super::cpu::worker::SplitWorker;
+use super::job::{Job, Run};
+use super::layout::{Layout, PerColour};
+use super::plans::plan1::stars::{choose_paths, cut_into_stars};
 use super::sets::{Set, members, size};
-use super::stars::{STAR_SETS, Star, choose_paths, cut_into_stars, sets_of};
-use super::{SplitPlan, SplitWorker, reference};
-use crate::plan::{Plan, Worker};
-use crate::simd::for_each_kernel;
+use super::star::{STAR_SETS, Star, sets_of};
+use super::{Plan1, SplitPlan, cpu, reference};
+use crate::plan::{Plan, Subtotal, Worker};
+use crate::simd::{Instructions, Slices, for_each_kernel};
+
+pub(super) fn unit_by_reference(plan: &dyn SplitPlan, unit: u64) -> Subtotal {
+    let job = plan.job(unit);
+    let sets = job.runs_of(unit).map(Run::sets);
+    reference::sum(plan.layout(), &job, sets.as_ref().map(Vec::as_slice))
+}
+
+pub(super) fn stars_by_reference(layout: &Layout, job: &Job, stars: PerColour<&[Star]>) -> u128 {
+    let sets = stars.map(|stars| sets_of(stars).collect::<Vec<Set>>());
+    reference::sum(layout, job, sets.as_ref().map(Vec::as_slice)).total
+}
+
+/// With the width of cell that a count would use.
+pub(super) fn stars_by_kernel<V: Slices>(
+    v: V,
+    layout: &Layout,
+    job: Job,
+    stars: PerColour<&[Star]>,
+) -> u128 {
+    let (prepared, go_on) = (Prepared::new(layout, job), &mut |_| Continue(()));
+    let sum = match layout.queens() {
+        ..WIDE_FROM => Kernel::<_, u16>::new(v).sum(&prepared, stars, go_on),
+        _ => Kernel::<_, u32>::new(v).sum(&prepared, stars, go_on),
+    };
+    sum.continue_value().unwrap().total
+}
+
+/// The stars of all the job's runs.
+pub(super) fn all_stars(layout: &Layout, job: &Job) -> PerColour<Vec<Star>> {
+    let runs = job.runs.as_ref().zip(layout.table_rows());
+    runs.map(|(runs, rows)| runs.iter().flat_map(|run| stars_of(run, rows).into_owned()).collect())
+}
 
 #[test]
 fn every_unit_of_small_boards_equals_the_reference() {
@@ -16,18 +53,14 @@ fn every_unit_of_small_boards_equals_the_reference() {
     let published =
         [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365_596, 2_279_184];
     for (n, published) in published.into_iter().enumerate() {
-        let plan = SplitPlan::new(n);
-        let by_reference = |unit| {
-            let job = plan.job(unit);
-            reference::sum(&plan, &job, job.runs(unit))
-        };
+        let plan = Plan1::new(n);
+        let by_reference = |unit| unit_by_reference(&plan, unit).total;
         let expected: Vec<u128> = (0..plan.units()).map(by_reference).collect();
         assert_eq!(expected.iter().sum::<u128>(), published, "n = {n}");
         for_each_kernel!(kernel, v => {
             let mut worker = SplitWorker::<_, u16>::new(v, &plan);
             for (unit, &expected) in (0..).zip(&expected) {
-                let subtotal = worker.subtotal(unit, &mut |_| Continue(()));
-                assert_eq!(subtotal, Continue(expected), "{kernel}, n = {n}, unit {unit}");
+                assert_eq!(worker.finish(unit).total, expected, "{kernel}, n = {n}, unit {unit}");
             }
         });
     }
@@ -48,7 +81,7 @@ pub(super) fn thin_out(stars: &[Star], sets: usize, random: &mut fastrand::Rng) 
 fn sampled_pieces_equal_the_reference_at_every_size() {
     let mut random = fastrand::Rng::with_seed(4);
     for n in 16..=32 {
-        let plan = SplitPlan::new(n);
+        let plan = Plan1::new(n);
         // The reference takes 2.5 times as long for each step of n.
         let (samples, sets) = match n {
             ..=20 => (4, STAR_SETS),
@@ -56,19 +89,14 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
             _ => (1, 1),
         };
         let mut draws = (0..20).map(|_| {
-            let job = plan.job(random.u64(..plan.units()));
-            let [black, white] =
-                [&job.stars.black, &job.stars.white].map(|stars| thin_out(stars, sets, &mut random));
-            let rows = Rows { black: &black[..], white: &white[..] };
-            let expected = reference::sum(&plan, &job, rows);
+            let unit = random.u64(..plan.units());
+            let (layout, job) = (plan.layout(), plan.job(unit));
+            let stars = all_stars(layout, &job).map(|stars| thin_out(&stars, sets, &mut random));
+            let stars = stars.as_ref().map(Vec::as_slice);
+            let expected = stars_by_reference(layout, &job, stars);
             for_each_kernel!(kernel, v => {
-                let colours = Colours::new(&plan, &job).unwrap();
-                let go_on = &mut |_| Continue(());
-                let sum = match n {
-                    ..WIDE_FROM => Tiles::<_, u16>::new(v).sum(&plan, &job, &colours, rows, go_on),
-                    _ => Tiles::<_, u32>::new(v).sum(&plan, &job, &colours, rows, go_on),
-                };
-                assert_eq!(sum, Continue(expected), "{kernel}, n = {n}, Ce = {:b}, {rows:?}", job.ce);
+                let sum = stars_by_kernel(v, layout, plan.job(unit), stars);
+                assert_eq!(sum, expected, "{kernel}, n = {n}, unit {unit}, {stars:?}");
             });
             expected
         });
@@ -111,15 +139,15 @@ impl Cell for u8 {
 
 #[test]
 fn triples_with_saturated_cells_are_recounted() {
-    let plan = SplitPlan::new(14);
+    let plan = Plan1::new(14);
     let mut worker = SplitWorker::<_, u8>::new(crate::simd::portable::Portable, &plan);
-    let subtotal = |unit| worker.subtotal(unit, &mut |_| Continue(())).continue_value();
-    assert_eq!((0..plan.units()).map(subtotal).sum::<Option<u128>>(), Some(365_596));
+    let subtotal = |unit| worker.finish(unit).total;
+    assert_eq!((0..plan.units()).map(subtotal).sum::<u128>(), 365_596);
 }
 
 #[test]
 fn the_pieces_of_a_unit_add_up_to_it_and_can_stop_it() {
-    let plan = SplitPlan::new(18);
+    let plan = Plan1::new(18);
     for_each_kernel!(kernel, v => {
         let expected = SplitWorker::<_, u16>::new(v, &plan).subtotal(100, &mut |_| Continue(()));
         let mut worker = SplitWorker::<_, u16>::new(v, &plan);
@@ -164,54 +192,29 @@ fn stars_hold_each_set_once() {
 #[test]
 fn the_units_of_one_ce_hold_each_kept_pair_of_row_sets_once() {
     for n in 22..=32 {
-        let plan = SplitPlan::new(n);
+        let plan = Plan1::new(n);
         let job = plan.job(plan.units() / if n < 28 { 3 } else { 3000 });
         let (mut pairs, mut expected) = (HashSet::new(), 0.0);
-        for unit in job.units() {
-            let Rows { black, white } = job.runs(unit);
-            assert!(sets_of(white).all(|set| sets_of(black).all(|ro| pairs.insert((set, ro)))));
+        for unit in job.units.clone() {
+            let PerColour { black, white } = job.runs_of(unit).map(Run::sets);
+            assert!(white.iter().all(|&set| black.iter().all(|&ro| pairs.insert((set, ro)))));
             expected += plan.work(unit);
         }
-        assert!(job.units().count() > 1, "n = {n}: the sample has a single unit");
+        assert!(job.units.clone().count() > 1, "n = {n}: the sample has a single unit");
         assert_eq!(pairs.len() as f64, expected, "n = {n}, Ce = {:b}", job.ce);
     }
 }
 
 #[test]
 fn guesses_from_thinned_tiles_are_right_on_average() {
-    let plan = SplitPlan::new(25);
+    let plan = Plan1::new(25);
     let has_few_sets = |&unit: &u64| (300.0..900.0).contains(&plan.work(unit));
     let unit = (plan.units() / 2..).find(has_few_sets).unwrap();
-    let mut worker = plan.worker(crate::Kernel::available()[0].instructions().unwrap());
-    let subtotal = worker.subtotal(unit, &mut |_| Continue(())).continue_value().unwrap() as f64;
+    let mut worker = cpu::worker(&plan, Instructions::fastest());
+    let subtotal = worker.finish(unit).total as f64;
     let mut random = fastrand::Rng::with_seed(6);
-    let mean = (0..300).map(|_| worker.guess(unit, &mut random).subtotal).sum::<f64>() / 300.0;
+    let guess =
+        |_| worker.guess(unit, &mut random, &mut |_| Continue(())).continue_value().unwrap();
+    let mean = (0..300).map(guess).map(|guess| guess.subtotal).sum::<f64>() / 300.0;
     assert!((mean / subtotal - 1.0).abs() < 0.1, "{mean} for {subtotal}");
-}
-
-/// Subtotals that users have stored rest on these. They change only with a new plan version.
-#[test]
-fn the_units_keep_their_meaning() {
-    let fingerprint = |n: usize| {
-        let plan = SplitPlan::new(n);
-        let job = plan.job(plan.units() / 3);
-        let Rows { black, white } = job.runs(plan.units() / 3);
-        (n, plan.units(), job.ce, sets_of(white).sum::<u32>(), sets_of(black).sum::<u32>())
-    };
-    let expected = [
-        (20, 888, 482, 87535, 87535),
-        (21, 2182, 1448, 83324, 63331),
-        (22, 51100, 498, 14873, 56424),
-        (23, 66838, 1626, 138501, 30906),
-        (24, 44760, 1929, 185745, 224491),
-        (25, 44360, 3397, 604483, 135552),
-        (26, 95353, 3013, 628346, 1448012),
-        (27, 238280, 5421, 1727241, 478562),
-        (28, 596467, 14430, 66842, 1784437),
-        (29, 3754596, 22090, 3404597, 468734),
-        (30, 22850257, 10611, 2172980, 2569105),
-        (31, 139601356, 31122, 2761686, 409586),
-        (32, 1122914659, 34802, 473750, 1352494),
-    ];
-    assert_eq!((20..=32).map(fingerprint).collect::<Vec<_>>(), expected);
 }

@@ -1,12 +1,11 @@
-//! Searches of a board that may hold queens and blocked squares: to decide it, to list its
-//! solutions in order, and to count them.
+//! Positions of a board that may hold queens and blocked squares, and the searches that find a
+//! solution or list them all.
 
-mod count;
 mod decide;
 mod listing;
 mod observer;
-mod position;
-mod tail;
+pub(super) mod position;
+pub(super) mod tail;
 mod vector_tail;
 
 pub use listing::{MAX_FIRST_N, Solutions, UniqueSolutions};
@@ -25,6 +24,5 @@ macro_rules! with_features {
 use with_features;
 
 fn best_instructions() -> crate::simd::Instructions {
-    let best = crate::Kernel::available()[0];
-    best.instructions().expect("an available kernel has its instructions")
+    crate::simd::Instructions::fastest()
 }

@@ -2,14 +2,14 @@
 
 use crate::board::{Board, MAX_BOARD_N};
 
-pub(super) const ROWS: usize = MAX_BOARD_N as usize;
+pub(in crate::backtrack) const ROWS: usize = MAX_BOARD_N as usize;
 
 /// The queen's column in each row.
-pub(super) type Columns = [u8; ROWS];
+pub(in crate::backtrack) type Columns = [u8; ROWS];
 
 /// The rows without a queen, from the top, each with a bit for every square that is still open.
 #[derive(Clone)]
-pub(super) struct Position {
+pub(in crate::backtrack) struct Position {
     len: usize,
     rows: [u8; ROWS],
     open: [u64; ROWS],
@@ -18,25 +18,25 @@ pub(super) struct Position {
 
 /// A place for a queen. `index` counts the empty rows only.
 #[derive(Clone, Copy)]
-pub(super) struct Move {
-    pub(super) index: usize,
-    pub(super) column: u8,
+pub(in crate::backtrack) struct Move {
+    pub(in crate::backtrack) index: usize,
+    pub(in crate::backtrack) column: u8,
 }
 
 /// The open squares of one row or one column. Every solution has a queen on exactly one of them.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Moves {
+pub(in crate::backtrack) struct Moves {
     places: u64,
     line: u8,
     is_column: bool,
 }
 
 impl Position {
-    pub(super) const FULL: Self =
+    pub(in crate::backtrack) const FULL: Self =
         Self { len: 0, rows: [0; ROWS], open: [0; ROWS], empty_columns: 0 };
 
     /// The board with its given queens placed, and the columns of these.
-    pub(super) fn of(board: &Board) -> (Self, Columns) {
+    pub(in crate::backtrack) fn of(board: &Board) -> (Self, Columns) {
         let n = board.size() as usize;
         let empty_columns = ((1_u128 << n) - 1) as u64;
         let mut position = Self { len: n, empty_columns, ..Self::FULL };
@@ -54,16 +54,16 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(super) fn rows(&self) -> &[u8] {
+    pub(in crate::backtrack) fn rows(&self) -> &[u8] {
         &self.rows[..self.len]
     }
 
     #[inline(always)]
-    pub(super) fn open(&self) -> &[u64] {
+    pub(in crate::backtrack) fn open(&self) -> &[u64] {
         &self.open[..self.len]
     }
 
-    pub(super) fn after(&self, queen: Move) -> Self {
+    pub(in crate::backtrack) fn after(&self, queen: Move) -> Self {
         let mut child = Self::FULL;
         self.play(queen, &mut child);
         child
@@ -71,7 +71,7 @@ impl Position {
 
     /// As [`Position::after`], and writes only the rows that are in use.
     #[inline(always)]
-    pub(super) fn play(&self, Move { index, column }: Move, child: &mut Self) {
+    pub(in crate::backtrack) fn play(&self, Move { index, column }: Move, child: &mut Self) {
         let (queen, queen_row) = (1_u64 << column, self.rows[index]);
         child.len = self.len - 1;
         child.empty_columns = self.empty_columns ^ queen;
@@ -84,14 +84,14 @@ impl Position {
     }
 
     /// The moves in the top empty row, of which there must be one.
-    pub(super) fn top_row(&self) -> Moves {
+    pub(in crate::backtrack) fn top_row(&self) -> Moves {
         Moves { places: self.open[0], line: 0, is_column: false }
     }
 
     /// The moves in the row or column that has fewest; none if there is plainly no solution. There
     /// must be an empty row.
     #[inline(always)]
-    pub(super) fn tightest_line(&self) -> Moves {
+    pub(in crate::backtrack) fn tightest_line(&self) -> Moves {
         // Entry k has the columns with more than k open squares.
         let mut more_than = [0_u64; 5];
         let mut best = u32::MAX;
@@ -122,18 +122,12 @@ impl Position {
         }
         Moves { places, line: column, is_column: true }
     }
-
-    /// Whether reflecting left and right on a board of `n` changes nothing.
-    pub(super) fn is_its_own_mirror_image(&self, n: u32) -> bool {
-        let is_even = |bits: &u64| *bits == bits.reverse_bits().unbounded_shr(64 - n);
-        is_even(&self.empty_columns) && self.open().iter().all(is_even)
-    }
 }
 
 impl Moves {
     /// Takes the first move from place `start` on, or else the first of all.
     #[inline(always)]
-    pub(super) fn take_from(&mut self, start: u32) -> Option<Move> {
+    pub(in crate::backtrack) fn take_from(&mut self, start: u32) -> Option<Move> {
         if self.places == 0 {
             return None;
         }

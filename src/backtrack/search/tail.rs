@@ -10,12 +10,12 @@ use crate::simd::{Instructions, with_vectors};
 
 const COLUMN_BITS: usize = 6;
 /// The most rows that an [`Ending`] holds.
-pub(super) const TAIL_ROWS: usize = u64::BITS as usize / COLUMN_BITS;
+pub(in crate::backtrack) const TAIL_ROWS: usize = u64::BITS as usize / COLUMN_BITS;
 
 /// The columns of the last queens, the top one in the highest bits: so endings sort as their
 /// solutions do.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Ending(u64);
+pub(in crate::backtrack) struct Ending(u64);
 
 impl Ending {
     #[inline(always)]
@@ -23,7 +23,7 @@ impl Ending {
         Self(self.0 << COLUMN_BITS | u64::from(queen.trailing_zeros()))
     }
 
-    pub(super) fn write(mut self, rows: &[u8], columns: &mut Columns) {
+    pub(in crate::backtrack) fn write(mut self, rows: &[u8], columns: &mut Columns) {
         for &row in rows.iter().rev() {
             columns[usize::from(row)] = (self.0 % (1 << COLUMN_BITS)) as u8;
             self.0 >>= COLUMN_BITS;
@@ -41,7 +41,7 @@ struct Node {
     ending: Ending,
 }
 
-pub(super) struct Tail {
+pub(in crate::backtrack) struct Tail {
     instructions: Instructions,
     nodes: Vec<Node>,
     children: Vec<Node>,
@@ -50,7 +50,7 @@ pub(super) struct Tail {
 }
 
 impl Tail {
-    pub(super) fn new(instructions: Instructions) -> Self {
+    pub(in crate::backtrack) fn new(instructions: Instructions) -> Self {
         Self {
             instructions,
             nodes: vec![Node::default()],
@@ -61,7 +61,7 @@ impl Tail {
     }
 
     /// The number of ways to finish `position`, which has at most [`TAIL_ROWS`] empty rows.
-    pub(super) fn count(&mut self, position: &Position) -> usize {
+    pub(in crate::backtrack) fn count(&mut self, position: &Position) -> usize {
         if !self.suits_vectors(position) {
             return self.scalar_endings(position).len();
         }
@@ -69,7 +69,7 @@ impl Tail {
     }
 
     /// Adds those ways to `endings`, in no order.
-    pub(super) fn list(&mut self, position: &Position, endings: &mut Vec<Ending>) {
+    pub(in crate::backtrack) fn list(&mut self, position: &Position, endings: &mut Vec<Ending>) {
         if !self.suits_vectors(position) {
             return endings.extend(self.scalar_endings(position));
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::cli::args::text;
 use crate::cli::failure::Failure;
-use crate::cli::published::Sequence;
+use queencount::Sequence;
 
 pub(crate) struct BFile {
     pub(crate) name: String,

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use clap::{Args, ValueEnum};
-use queencount::{Counter, Gpu, Method};
+use queencount::{Counter, Gpu, Method, PlanName};
 
 use crate::cli::failure::Failure;
 use crate::cli::output::{Output, remark};
@@ -62,7 +62,35 @@ impl Devices {
         Ok(())
     }
 
-    /// `counter`, with the GPUs that are to count size `n`.
+    /// Refuses to count on GPUs alone by a plan that only the CPU has.
+    pub(crate) fn check_for(&self, plan: &PlanName) -> Result<(), Failure> {
+        match plan.method() {
+            _ if plan.runs_on_gpus() => Ok(()),
+            _ if !plan.problem().board().is_plain() => self.need_cpu_for("a count of completions"),
+            Method::Backtrack => self.need_cpu_for("backtracking"),
+            _ => self.need_cpu_for(&format!(
+                "a count of {} by plan {}",
+                plan.problem(),
+                plan.version()
+            )),
+        }
+    }
+
+    /// `counter`, with the GPUs that are to count by `plan`.
+    pub(crate) fn equip_for(
+        &self,
+        counter: &Counter,
+        plan: &PlanName,
+        output: Output,
+    ) -> Result<Counter, Failure> {
+        self.check_for(plan)?;
+        match plan.runs_on_gpus() {
+            true => self.equip(counter, plan.problem().board().size(), output),
+            false => Ok(counter.clone()),
+        }
+    }
+
+    /// `counter`, with the GPUs that are to count the plain board of `n`.
     pub(crate) fn equip(
         &self,
         counter: &Counter,

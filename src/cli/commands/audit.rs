@@ -11,7 +11,7 @@ use crate::cli::args::machine::Machine;
 use crate::cli::failure::Failure;
 use crate::cli::output::progress::Reporter;
 use crate::cli::output::{Output, result};
-use crate::cli::published::Sequence;
+use crate::cli::published;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -35,8 +35,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let counter = arguments.machine.counter()?;
     let ledger = Ledger::read(&arguments.files)?;
-    let counter = counter.with_method(ledger.method());
-    let counter = arguments.machine.devices.equip(&counter, ledger.n(), output)?;
+    let counter = arguments.machine.devices.equip_for(&counter, ledger.plan(), output)?;
     let sample = if arguments.all { u64::MAX } else { arguments.sample };
     let mut reporter = Reporter::new(ledger.n(), output);
     let audit = counter.audit(&ledger, sample, arguments.seed, |progress| {
@@ -48,7 +47,9 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         return Err(Failure::Work("there is no record to audit yet".into()));
     }
     let verdict = match (audit.mismatches.len(), ledger.total()) {
-        (0, Some(total)) => Sequence::All.check(ledger.n(), total),
+        (0, Some(total)) => {
+            published::check(ledger.n(), total, ledger.plan().problem().published_total())
+        }
         (0, None) => Ok(()),
         (wrong, _) => Err(Failure::Work(format!("{wrong} of {} records differ", audit.checked))),
     };

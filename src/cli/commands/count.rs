@@ -1,116 +1,196 @@
 //! `queencount count`
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use clap::Args;
-use queencount::{Count, Counter, Error, Method, Shard};
-use serde_json::{Value, json};
+use queencount::{Count, Counter, Error, Problem, Question, Shard};
+use serde::Serialize;
 
-use crate::cli::args::conditions::{Beside, Conditions};
-use crate::cli::args::machine::{Machine, MethodChoice};
-use crate::cli::args::sizes::Sizes;
+use crate::cli::args::machine::Machine;
+use crate::cli::args::question::{PlanOptions, QuestionOptions};
+use crate::cli::args::sizes::{self, Sizes};
 use crate::cli::failure::Failure;
+use crate::cli::output::answer::{AnswerFields, AnswerFormat, Solved};
 use crate::cli::output::progress::Reporter;
-use crate::cli::output::{Output, result};
-use crate::cli::published::Sequence;
-use crate::cli::saving;
+use crate::cli::output::{Output, Text, json_result};
 use crate::cli::stop::{Stop, parse_duration};
+use crate::cli::{published, saving, unique};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// A size from 0 to 32 (to 64 with queens or blocked squares), a range such as 1..20 (both ends included), or - for standard input
+    /// The size of the board, a range such as 1..20, or - to read sizes from standard input
+    ///
+    /// Sizes run from 0 to 32, or to 64 on a board with queens or blocked squares. A range includes
+    /// both of its ends.
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     size: Option<String>,
-    /// How to count [default: split]
-    #[arg(long, value_enum)]
-    method: Option<MethodChoice>,
-    /// Count for each column of the first row's queen; selects the backtrack method
-    #[arg(long)]
-    by_column: bool,
-    /// Save the work in this file as it goes; the same command resumes
-    #[arg(long, value_name = "FILE")]
-    checkpoint: Option<PathBuf>,
-    /// Count only share I of K, with I from 0; merge adds up the checkpoints
-    #[arg(long, value_name = "I/K", requires = "checkpoint", allow_hyphen_values = true)]
-    shard: Option<Shard>,
-    /// Stop after this long, such as 90m, with exit status 3
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
-    time_limit: Option<Duration>,
     #[command(flatten)]
-    conditions: Conditions,
+    format: AnswerFormat,
+    #[command(flatten)]
+    question: QuestionOptions,
+    #[command(flatten)]
+    plan: PlanOptions,
     #[command(flatten)]
     machine: Machine,
+    #[command(flatten)]
+    long: LongCount,
 }
 
-impl Arguments {
-    fn method(&self) -> Result<Method, Failure> {
-        match (self.method, self.by_column) {
-            (Some(MethodChoice::Split), true) => Err(Failure::Input(
-                "--by-column needs the backtrack method: drop --method split".into(),
-            )),
-            (Some(MethodChoice::Backtrack), _) | (None, true) => Ok(Method::Backtrack),
-            (_, false) => Ok(Method::Split),
-        }
-    }
+#[derive(Args)]
+#[command(next_help_heading = "Long counts")]
+struct LongCount {
+    /// Save the work in this file as it goes, so that the same command can resume it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Count only share I of K, where I starts at 0; merge then adds up the checkpoints
+    #[arg(long, value_name = "I/K", requires = "checkpoint", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+    /// Stop after this long, such as 90m, and exit with status 3
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
+    time_limit: Option<Duration>,
+}
+
+#[derive(Serialize)]
+struct CountFields {
+    n: u32,
+    #[serde(flatten)]
+    answer: AnswerFields,
+    method: Text<queencount::Method>,
+    kernel: Text<queencount::Kernel>,
+    threads: usize,
+    seconds: f64,
+    plan: u32,
+    question: Text<Question>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    gpus: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    constrained: Option<bool>,
 }
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
-    let counter = arguments.machine.counter()?.with_method(arguments.method()?);
-    let task = arguments.conditions.task(Beside {
-        split: matches!(arguments.method, Some(MethodChoice::Split)),
-        by_column: arguments.by_column,
-        checkpoint: arguments.checkpoint.is_some(),
-        shard: arguments.shard.is_some(),
-    })?;
-    let devices = &arguments.machine.devices;
-    if task.is_constrained() {
-        devices.need_cpu_for("a count of completions")?;
-    }
-    let stop = Stop::after(arguments.time_limit);
-    let print = |mut count: Count, with_size: bool| -> Result<(), Failure> {
-        count.by_column.take_if(|_| !arguments.by_column);
-        let all = task.make_unique(&counter, &mut count, &stop, output)?;
-        Ok(if output.json {
-            result(task.annotate(as_json(&count), all))
-        } else {
-            print_plain(&count, with_size, task.base())
-        }?)
+    let counter = arguments.plan.apply_to(arguments.machine.counter()?);
+    arguments.check(output)?;
+    let (question, stop) = (&arguments.question, Stop::after(arguments.long.time_limit));
+    let file = question.constraints.read_file()?;
+    let count = |n, with_size| {
+        arguments.count(&counter, &question.problem(n, file.as_ref())?, with_size, &stop, output)
     };
-    let count_all = |sizes: Sizes| {
-        for n in sizes.values {
-            if let Some(count) = task.count_if_constrained(&counter, n, &stop, output)? {
-                print(count, sizes.is_range)?;
-                continue;
-            }
-            let counter = devices.equip(&counter, n, output)?;
-            let count = match &arguments.checkpoint {
-                None => Some(count_unsaved(&counter, n, &stop, output)?),
-                Some(path) => {
-                    let shard = arguments.shard.unwrap_or(Shard::WHOLE);
-                    saving::count(&counter, n, (path, shard), &stop, output)?
-                }
-            };
-            let Some(count) = count else { continue };
-            Sequence::All.check(n, count.total)?;
-            // Whatever reads a shard's output must not have to guess whether it is a total.
-            if arguments.shard.is_none() {
-                print(count, sizes.is_range)?;
-            }
+    let count_all =
+        |Sizes { mut values, is_range }| values.try_for_each(|n| count(Some(n), is_range));
+    match arguments.size.as_deref() {
+        None => count(None, false),
+        Some("-") => for_each_on_standard_input(question.largest_size(), &stop, count_all),
+        Some(text) => {
+            count_all(Sizes::up_to(text, question.largest_size()).map_err(Failure::Input)?)
         }
-        Ok(())
-    };
-    let size = arguments.size.as_deref();
-    if arguments.checkpoint.is_some() && size.is_some_and(|it| it == "-" || it.contains("..")) {
-        return Err(Failure::Input("a checkpoint holds one count: give a single size".into()));
     }
-    task.for_each_size(size, count_all)
 }
 
-fn count_unsaved(counter: &Counter, n: u32, stop: &Stop, output: Output) -> Result<Count, Failure> {
-    let mut reporter = Reporter::new(n, output)
+/// Reads on a thread of its own, so that the time limit holds whether the input is silent or endless.
+fn for_each_on_standard_input(
+    largest: u32,
+    stop: &Stop,
+    count: impl Fn(Sizes) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let (sender, received) = mpsc::sync_channel(0);
+    let reader = std::thread::Builder::new().spawn(move || {
+        let send = |sizes| sender.send(sizes).map_err(|_| Failure::ClosedPipe);
+        sizes::for_each_in(std::io::stdin().lock(), largest, send)
+    });
+    let reader = reader.map_err(|cause| Error::ThreadsRefused(cause.to_string()))?;
+    loop {
+        match received.recv_timeout(Duration::from_millis(100)) {
+            Err(RecvTimeoutError::Disconnected) => {
+                return reader.join().expect("it does not panic");
+            }
+            _ if stop.check().is_break() => {
+                return Err(stop.failure("standard input has not ended"));
+            }
+            Ok(sizes) => count(sizes)?,
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+    }
+}
+
+impl Arguments {
+    /// Refuses options that do not go together.
+    fn check(&self, output: Output) -> Result<(), Failure> {
+        self.format.check(self.question.question()?, output)?;
+        let has_many_sizes = self.size.as_deref().is_some_and(|it| it == "-" || it.contains(".."));
+        let clash = if self.question.unique && self.long.shard.is_some() {
+            "--unique does not go with --shard: it needs the total, so give it to merge"
+        } else if has_many_sizes && self.long.checkpoint.is_some() {
+            "a checkpoint holds one count: give a single size"
+        } else if has_many_sizes && self.format.is_svg() {
+            "a heat map shows one board: give a single size"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::Input(clash.into()))
+    }
+
+    /// Counts one problem, holds the result to the published value, and prints it.
+    fn count(
+        &self,
+        counter: &Counter,
+        problem: &Problem,
+        with_size: bool,
+        stop: &Stop,
+        output: Output,
+    ) -> Result<(), Failure> {
+        let (devices, plan) = (&self.machine.devices, counter.plan_for(problem)?);
+        let counter = devices.equip_for(counter, &plan, output)?;
+        let count = match &self.long.checkpoint {
+            None => count_unsaved(&counter.following(&plan), problem, stop, output)?,
+            Some(path) => {
+                stop.catch_signals()?;
+                let mut checkpoint = saving::open(&counter, path, problem, stop)?;
+                devices.check_for(checkpoint.ledger().plan())?;
+                let shard = self.long.shard.unwrap_or(Shard::WHOLE);
+                match saving::count(&counter, &mut checkpoint, (path, shard), stop, output)? {
+                    Some(count) => count,
+                    None => return Ok(()),
+                }
+            }
+        };
+        published::check(count.n, count.total, problem.published_total())?;
+        // Whatever reads a shard's output must not have to guess whether it is a total.
+        if self.long.shard.is_some() {
+            return Ok(());
+        }
+        let started = Instant::now();
+        let classes = || unique::classes(&counter, count.n, count.total, stop, output);
+        let unique = self.question.unique.then(classes).transpose()?;
+        let solved = Solved { problem, total: count.total, answer: &count.answer, unique };
+        if !output.json {
+            return solved.print(&self.format, self.question.constraints.numbering(), with_size);
+        }
+        Ok(json_result(&CountFields {
+            n: count.n,
+            answer: solved.fields(),
+            method: Text(count.method),
+            kernel: Text(count.kernel),
+            threads: count.threads,
+            seconds: (count.elapsed + started.elapsed()).as_secs_f64(),
+            plan: count.plan,
+            question: Text(problem.question()),
+            gpus: count.gpus.clone(),
+            constrained: self.question.constraints.are_given().then_some(true),
+        })?)
+    }
+}
+
+fn count_unsaved(
+    counter: &Counter,
+    problem: &Problem,
+    stop: &Stop,
+    output: Output,
+) -> Result<Count, Failure> {
+    let mut reporter = Reporter::new(problem.board().size(), output)
         .advising("this count is long: with --checkpoint FILE it can stop and resume");
-    let outcome = counter.count_observed(n, |progress| {
+    let outcome = counter.solve_observed(problem, |progress| {
         reporter.show(progress);
         stop.check()
     });
@@ -119,32 +199,4 @@ fn count_unsaved(counter: &Counter, n: u32, stop: &Stop, output: Output) -> Resu
         Err(Error::Stopped) => Err(stop.failure("nothing is saved without --checkpoint FILE")),
         outcome => Ok(outcome?),
     }
-}
-
-fn print_plain(count: &Count, with_size: bool, base: u32) -> std::io::Result<()> {
-    let size = if with_size { format!("{} ", count.n) } else { String::new() };
-    match &count.by_column {
-        None => result(format_args!("{size}{}", count.total)),
-        Some(columns) => (base..)
-            .zip(columns)
-            .try_for_each(|(column, solutions)| result(format_args!("{size}{column} {solutions}"))),
-    }
-}
-
-fn as_json(count: &Count) -> Value {
-    let mut object = json!({
-        "n": count.n,
-        "count": count.total.to_string(),
-        "method": count.method.to_string(),
-        "kernel": count.kernel.to_string(),
-        "threads": count.threads,
-        "seconds": count.elapsed.as_secs_f64(),
-    });
-    if !count.gpus.is_empty() {
-        object["gpus"] = count.gpus.clone().into();
-    }
-    if let Some(columns) = &count.by_column {
-        object["by_column"] = columns.iter().map(u128::to_string).collect();
-    }
-    object
 }

@@ -7,13 +7,13 @@ use clap::Args;
 use queencount::{Ledger, Method, Shard};
 use serde_json::json;
 
-use crate::cli::args::conditions::classes;
 use crate::cli::args::machine::Machine;
 use crate::cli::failure::Failure;
 use crate::cli::output::{Output, remark, result};
-use crate::cli::published::Sequence;
+use crate::cli::published;
 use crate::cli::saving::{self, coverage};
 use crate::cli::stop::Stop;
+use crate::cli::unique::classes;
 
 /// More commands than this would hide the message; `--json` has them all.
 const MOST_COMMANDS_SHOWN: usize = 20;
@@ -39,7 +39,8 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
     let read = Ledger::read(&arguments.files)?;
     let mut gathered = None;
     if let Some(path) = &arguments.output {
-        let mut checkpoint = saving::open(path, read.n(), read.method(), &stop)?;
+        let mut checkpoint =
+            saving::open(&counter.following(read.plan()), path, read.plan().problem(), &stop)?;
         checkpoint.absorb(&read)?;
         gathered = Some(checkpoint);
     }
@@ -59,7 +60,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         "confirmations": confirmations.to_string(),
     });
     if let Some(mut total) = ledger.total() {
-        Sequence::All.check(ledger.n(), total)?;
+        published::check(ledger.n(), total, ledger.plan().problem().published_total())?;
         if arguments.unique {
             (object["unique"], object["all"]) = (true.into(), total.to_string().into());
             total = classes(&counter, ledger.n(), total, &stop, output)?;

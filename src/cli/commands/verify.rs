@@ -15,7 +15,7 @@ use crate::cli::args::sizes::Sizes;
 use crate::cli::failure::Failure;
 use crate::cli::output::progress::Reporter;
 use crate::cli::output::{Output, result, visible};
-use crate::cli::published::Sequence;
+use queencount::Sequence;
 
 /// Without a range, a method stops before the size that it expects to take longer than this. Its
 /// earlier sizes add a fifth.
@@ -51,7 +51,7 @@ impl Row {
     fn computed(&self, sequence: Sequence) -> Option<u128> {
         match sequence {
             Sequence::All => self.split.or(self.backtrack),
-            Sequence::Unique => self.unique,
+            _ => self.unique,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Results go to standard output, and all else to standard error.
 
+pub(crate) mod answer;
 pub(crate) mod format;
 pub(crate) mod progress;
 pub(crate) mod stream;
@@ -8,6 +9,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::Args;
+use serde::{Serialize, Serializer};
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Output {
@@ -30,6 +32,20 @@ impl Output {
 
 pub(crate) fn result(line: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")
+}
+
+/// Prints `fields` as one line of JSON.
+pub(crate) fn json_result(fields: &impl Serialize) -> io::Result<()> {
+    result(serde_json::to_string(fields)?)
+}
+
+/// A value that stands in JSON as a string.
+pub(crate) struct Text<T>(pub(crate) T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
 }
 
 /// `text` with its control characters escaped, so that it cannot steer the terminal.

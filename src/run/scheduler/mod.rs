@@ -1,137 +1,91 @@
-//! Hands blocks to CPU threads and to GPUs, and reports their subtotals and how far they are.
+//! Hands blocks to CPU threads and to GPUs, and reports their subtotals and their progress.
+//!
+//! The blocks to compute stand in numbered *slots*. A worker takes a *chunk* of consecutive slots
+//! from a queue, computes them, and comes back for more.
 
-mod crew;
-mod cursor;
 mod progress;
+mod queue;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Sender};
+use std::time::Instant;
 
-use rayon::ThreadPool;
-
-pub(crate) use crew::{Casualties, Crew};
-use cursor::Cursor;
-pub(crate) use cursor::Scatter;
 use progress::Meter;
 pub use progress::Progress;
+use queue::Queue;
+pub(crate) use queue::Scatter;
+pub(crate) use threads::Threads;
 
+use super::devices::{Devices, FailedDevices};
+use crate::catalog::Backends;
 use crate::error::Error;
-use crate::plan::{FEEDERS_PER_GPU, Feeder, Halt, Plan};
+use crate::plan::{BatchWorker, Finished, Halt, Subtotal};
 use crate::simd::Kernel;
-
-const REPORT_EVERY: Duration = Duration::from_millis(100);
+use crate::split::cuda::FEEDERS_PER_GPU;
 
 /// The blocks to compute.
-pub(crate) struct Workload<'a> {
-    pub(crate) plan: &'a dyn Plan,
-    /// `block_at` gives the block in each place below `places`, or `None` if it is done already.
-    pub(crate) places: u64,
-    pub(crate) block_at: &'a (dyn Fn(u64) -> Option<u64> + Sync),
-    /// The work in all places, and in those that are done already.
+pub(crate) struct Assignment<'a> {
+    pub(crate) plan: &'a dyn Backends,
+    /// `block_in` gives the block in each slot below `slots`, or `None` if it is done already.
+    pub(crate) slots: u64,
+    pub(crate) block_in: &'a (dyn Fn(u64) -> Option<u64> + Sync),
+    /// The work in all slots, and in those that are done already.
     pub(crate) work: f64,
     pub(crate) work_done: f64,
 }
 
-impl<'a> Workload<'a> {
-    pub(crate) fn whole(plan: &'a dyn Plan) -> Self {
-        let (places, work) = (plan.blocks(), plan.total_work());
-        Self { plan, places, block_at: &Some, work, work_done: 0.0 }
+impl<'a> Assignment<'a> {
+    pub(crate) fn whole(plan: &'a dyn Backends) -> Self {
+        let (slots, work) = (plan.blocks(), plan.total_work());
+        Self { plan, slots, block_in: &Some, work, work_done: 0.0 }
     }
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Finished {
-    pub(crate) block: u64,
-    pub(crate) subtotal: u128,
-    pub(crate) kernel: Kernel,
-}
-
-impl Finished {
-    pub(crate) fn sum(blocks: &[Self]) -> u128 {
-        blocks.iter().map(|finished| finished.subtotal).sum()
-    }
-}
-
-/// Gets the blocks finished since the last call; and the progress, except in the last call.
-/// `Break` stops the workers.
+/// It is told the blocks that were finished since the last call, and, except in the last call, the
+/// progress. Returning `Break` stops the workers.
 pub(crate) type Report<'a> = &'a mut dyn FnMut(&[Finished], Option<Progress>) -> ControlFlow<()>;
 
-/// Stops the workers if its thread panics: they might otherwise go on for years.
-struct StopOnPanic<'a>(&'a AtomicBool);
-
-impl Drop for StopOnPanic<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_or(std::thread::panicking(), Relaxed);
-    }
-}
-
-pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| Error::ThreadsRefused(cause.to_string()))
-}
-
-/// Computes the blocks of `workload`. `report` is called on this thread, ten times a second, and
+/// Computes the blocks of `assignment`. `report` is called on this thread, ten times a second, and
 /// once more when the workers have ended, so no finished block is lost to a stop or a failure.
-pub(crate) fn run(workload: &Workload, crew: Crew, report: Report) -> Result<(), Error> {
-    let &Workload { plan, places, work, work_done, .. } = workload;
-    let crew = Crew { threads: places.max(1).min(crew.threads as u64) as usize, ..crew };
-    let longest_turn = crew.cpu_turn(plan, places).max(crew.gpu_turn(plan, places));
+pub(super) fn run(assignment: &Assignment, devices: Devices, report: Report) -> Result<(), Error> {
+    let &Assignment { plan, slots, work, work_done, .. } = assignment;
+    let devices = Devices { threads: slots.max(1).min(devices.threads as u64) as usize, ..devices };
+    let longest_chunk = devices.cpu_chunk(plan, slots).max(devices.gpu_chunk(plan, slots));
+    let feeders = (0..devices.gpus.len()).flat_map(|gpu| [Some(gpu); FEEDERS_PER_GPU]);
+    let workers = feeders.chain(std::iter::repeat_n(None, devices.threads));
+    let workers: Vec<(Option<usize>, Meter)> = workers.map(|gpu| (gpu, Meter::default())).collect();
     let (results, finished) = mpsc::channel();
-    let shift = Shift {
-        workload,
-        crew,
-        cursor: Cursor::new(places, longest_turn),
-        casualties: Casualties::none_in(crew),
-        stop: AtomicBool::new(false),
+    let shared = Shared {
+        assignment,
+        devices,
+        queue: Queue::new(slots, longest_chunk),
+        failed: FailedDevices::none_of(devices),
+        threads: Threads::new(workers.len())?,
         results,
     };
-    let feeders = (0..crew.gpus.len()).flat_map(|gpu| [Some(gpu); FEEDERS_PER_GPU]);
-    let hands = feeders.chain(std::iter::repeat_n(None, crew.threads));
-    let hands: Vec<(Option<usize>, Meter)> = hands.map(|gpu| (gpu, Meter::default())).collect();
-    let pool = thread_pool(hands.len())?;
 
     let started = Instant::now();
     let progress = || {
-        let done: f64 = hands.iter().map(|(_, meter)| meter.get()).sum();
+        let done: f64 = workers.iter().map(|(_, meter)| meter.get()).sum();
         let [done_at_start, done] = [0.0, done].map(|done| ((work_done + done) / work).min(1.0));
         Progress { done, elapsed: started.elapsed(), done_at_start }
     };
     let mut report = |progress| report(&finished.try_iter().collect::<Vec<_>>(), progress);
-    // A GPU can give its turn back after the others have found nothing left, and ended.
+    // A GPU can give its chunk back after the others have found nothing left, and ended.
     let outcome = loop {
-        pool.in_place_scope(|scope| {
-            let _guard = StopOnPanic(&shift.stop);
-            // Nothing is sent: the channel closes when the last worker drops its end.
-            let (running, all_done) = mpsc::channel::<()>();
-            for (gpu, meter) in &hands {
-                let (running, shift) = (running.clone(), &shift);
-                scope.spawn(move |_| {
-                    let _guard = StopOnPanic(&shift.stop);
-                    match *gpu {
-                        Some(gpu) => shift.feed(gpu, meter),
-                        None => shift.compute(meter),
-                    }
-                    drop(running);
-                });
-            }
-            drop(running);
-            while all_done.recv_timeout(REPORT_EVERY) == Err(RecvTimeoutError::Timeout) {
-                if report(Some(progress())).is_break() {
-                    shift.stop.store(true, Relaxed);
-                    break;
-                }
-            }
-        });
-        match shift.casualties.check() {
-            _ if shift.cursor.left() == 0 => break Ok(()),
+        let work = |thread: usize| match &workers[thread] {
+            (Some(gpu), meter) => shared.feed(*gpu, meter),
+            (None, meter) => shared.compute(meter),
+        };
+        shared.threads.run(&work, &mut || report(Some(progress())));
+        match shared.failed.check() {
+            _ if shared.queue.left() == 0 => break Ok(()),
             Err(nobody_left) => break Err(nobody_left),
-            Ok(()) if shift.stop.load(Relaxed) => break Err(Error::Stopped),
+            Ok(()) if shared.threads.are_stopped() => break Err(Error::Stopped),
             Ok(()) => {}
         }
     };
@@ -139,46 +93,48 @@ pub(crate) fn run(workload: &Workload, crew: Crew, report: Report) -> Result<(),
     outcome
 }
 
-/// What the workers share. A place that one of them takes is reported, or else given back.
-struct Shift<'a> {
-    workload: &'a Workload<'a>,
-    crew: Crew<'a>,
-    cursor: Cursor,
-    casualties: Casualties<'a>,
-    stop: AtomicBool,
+/// What the workers share. A slot that one of them takes is reported, or else given back.
+struct Shared<'a> {
+    assignment: &'a Assignment<'a>,
+    devices: Devices<'a>,
+    queue: Queue,
+    failed: FailedDevices<'a>,
+    threads: Threads,
     results: Sender<Finished>,
 }
 
-impl Shift<'_> {
-    fn finish(&self, block: u64, subtotal: u128, kernel: Kernel) {
+impl Shared<'_> {
+    fn finish(&self, block: u64, subtotal: Subtotal, kernel: Kernel) {
         let sent = self.results.send(Finished { block, subtotal, kernel });
         sent.expect("the receiver outlives the workers");
     }
 
-    /// The places that a turn is measured against. Devices differ in speed, so with several of them
-    /// the turns shrink towards the end, and none is left with a long one.
-    fn horizon(&self) -> u64 {
-        let devices = self.crew.gpus.len() + usize::from(self.crew.threads > 0);
-        if devices > 1 { self.cursor.left() } else { self.workload.places }
+    /// The slots that a chunk is measured against. Devices differ in speed, so with several of them
+    /// the chunks shrink towards the end, and none is left with a long one.
+    fn slots_to_share(&self) -> u64 {
+        let devices = self.devices.gpus.len() + usize::from(self.devices.threads > 0);
+        if devices > 1 { self.queue.left() } else { self.assignment.slots }
     }
 
     /// A CPU thread's work.
     fn compute(&self, meter: &Meter) {
-        let &Workload { plan, block_at, .. } = self.workload;
-        let mut worker = plan.worker(self.crew.instructions);
-        let mut add_unit = |sum: u128, unit| {
+        let &Assignment { plan, block_in, .. } = self.assignment;
+        let mut worker = plan.cpu_worker(self.devices.instructions);
+        let mut add_unit = |mut sum: Subtotal, unit| {
             let work = plan.work(unit);
             let subtotal = worker.subtotal(unit, &mut |share| {
                 meter.set(meter.get() + share * work);
-                if self.stop.load(Relaxed) { Break(()) } else { Continue(()) }
+                self.threads.go_on()
             });
-            subtotal.map_continue(|subtotal| sum + subtotal)
+            sum += &subtotal?;
+            Continue(sum)
         };
-        while let Some(places) = self.cursor.take(self.crew.cpu_turn(plan, self.horizon())) {
-            for (place, block) in places.clone().filter_map(|it| Some((it, block_at(it)?))) {
-                match plan.units_of(block).try_fold(0, &mut add_unit) {
-                    Continue(subtotal) => self.finish(block, subtotal, self.crew.kernel),
-                    Break(()) => return self.cursor.give_back(place..places.end),
+        while let Some(slots) = self.queue.take(self.devices.cpu_chunk(plan, self.slots_to_share()))
+        {
+            for (slot, block) in slots.clone().filter_map(|it| Some((it, block_in(it)?))) {
+                match plan.units_of(block).try_fold(Subtotal::zero(plan.columns()), &mut add_unit) {
+                    Continue(subtotal) => self.finish(block, subtotal, self.devices.kernel),
+                    Break(()) => return self.queue.give_back(slot..slots.end),
                 }
             }
         }
@@ -186,58 +142,57 @@ impl Shift<'_> {
 
     /// The work of one of the threads that feed a GPU.
     fn feed(&self, gpu: usize, meter: &Meter) {
-        let (plan, mut in_hand) = (self.workload.plan, None);
+        let (plan, mut unreported) = (self.assignment.plan, None);
         let mut feed = || {
-            Halt::unless(self.wants(gpu))?;
-            let mut feeder = plan.feeder(&self.crew.gpus[gpu])?;
-            while let Some(places) = self.cursor.take(self.crew.gpu_turn(plan, self.horizon())) {
-                in_hand = Some((places.clone(), meter.get()));
-                Halt::unless(self.wants(gpu))?;
-                self.take_turn(&mut *feeder, gpu, places, meter)?;
-                in_hand = None;
+            Halt::unless(self.may_go_on(gpu))?;
+            let mut feeder = plan.gpu_worker(&self.devices.gpus[gpu])?;
+            while let Some(slots) =
+                self.queue.take(self.devices.gpu_chunk(plan, self.slots_to_share()))
+            {
+                unreported = Some((slots.clone(), meter.get()));
+                Halt::unless(self.may_go_on(gpu))?;
+                self.compute_chunk(&mut *feeder, gpu, slots, meter)?;
+                unreported = None;
             }
             Ok(())
         };
         if let Err(Halt::Failed(fault)) = feed() {
-            self.casualties.add(gpu, fault);
+            self.failed.add(gpu, fault);
         }
-        // Only now, or another feeder of a failed GPU could take it.
-        if let Some((places, done_before)) = in_hand {
+        // The chunk goes back only after the failure is known. Otherwise another thread of the same
+        // GPU could take it.
+        if let Some((slots, done_before)) = unreported {
             meter.set(done_before);
-            self.cursor.give_back(places);
+            self.queue.give_back(slots);
         }
     }
 
-    fn wants(&self, gpu: usize) -> ControlFlow<()> {
-        if self.stop.load(Relaxed) || self.casualties.include(gpu) {
-            Break(())
-        } else {
-            Continue(())
-        }
+    fn may_go_on(&self, gpu: usize) -> ControlFlow<()> {
+        if self.failed.include(gpu) { Break(()) } else { self.threads.go_on() }
     }
 
-    /// Reports all the blocks in `places`, or none.
-    fn take_turn(
+    /// Reports all the blocks in `slots`, or none.
+    fn compute_chunk(
         &self,
-        feeder: &mut dyn Feeder,
+        feeder: &mut dyn BatchWorker,
         gpu: usize,
-        places: Range<u64>,
+        slots: Range<u64>,
         meter: &Meter,
     ) -> Result<(), Halt> {
-        let &Workload { plan, block_at, .. } = self.workload;
-        let blocks: Vec<u64> = places.filter_map(block_at).collect();
+        let &Assignment { plan, block_in, .. } = self.assignment;
+        let blocks: Vec<u64> = slots.filter_map(block_in).collect();
         let units: Vec<u64> = blocks.iter().flat_map(|&block| plan.units_of(block)).collect();
         let done_after = meter.get() + units.iter().map(|&unit| plan.work(unit)).sum::<f64>();
         let subtotals = feeder.subtotals(&units, &mut |work| {
             meter.set(done_after.min(meter.get() + work));
-            self.wants(gpu)
+            self.may_go_on(gpu)
         })?;
         assert_eq!(subtotals.len(), units.len());
         meter.set(done_after);
         let mut subtotals = subtotals.into_iter();
         for block in blocks {
             let own = subtotals.by_ref().take(plan.units_of(block).count());
-            self.finish(block, own.sum(), Kernel::Gpu);
+            self.finish(block, own.sum::<u128>().into(), Kernel::Gpu);
         }
         Ok(())
     }

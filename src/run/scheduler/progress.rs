@@ -22,13 +22,19 @@ impl Progress {
         Duration::try_from_secs_f64(self.elapsed.as_secs_f64() * still_to_do).ok()
     }
 
-    /// As part of a longer run, which began at `started` with nothing done.
+    /// The progress of work that began at `started`, and is to take `duration`.
+    pub(crate) fn of_time(started: Instant, duration: Duration) -> Self {
+        let elapsed = started.elapsed();
+        Self { done: elapsed.div_duration_f64(duration).min(1.0), elapsed, done_at_start: 0.0 }
+    }
+
+    /// This progress, seen as part of a longer run that began at `started` with nothing done.
     pub(crate) fn since(self, started: Instant) -> Self {
         Self { elapsed: started.elapsed(), done_at_start: 0.0, ..self }
     }
 }
 
-/// One worker's work done, as the bits of a float, in a cache line of its own.
+/// The work that one worker has done, as the bits of a float. It has a cache line of its own.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct Meter(AtomicU64);

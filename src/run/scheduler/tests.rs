@@ -1,25 +1,28 @@
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
 
 use super::*;
-use crate::plan::{AfterPiece, Worker};
+use crate::plan::{AfterPiece, Fault, Plan, Worker};
+use crate::run::devices::Warnings;
 use crate::simd::Instructions;
-use crate::split::cuda::{Fault, Gpu};
+use crate::split::cuda::Gpu;
 
 /// Unit u has the subtotal u, and a block has three.
 #[derive(Default)]
 struct Ramp {
     units: u64,
-    /// By GPU: the turn in which it fails, counted over all its feeders. 0 is at its start.
+    /// By GPU: the chunk in which it fails, counted over all its feeders. 0 is at its start.
     fails_in: Vec<u64>,
-    turns: [AtomicU64; 3],
-    /// Set once a GPU has a turn in hand. If there are GPUs, the CPU waits for that.
+    chunks: [AtomicU64; 3],
+    /// Set once a GPU has a chunk in hand. If there are GPUs, the CPU waits for that.
     gpu_is_busy: AtomicBool,
     /// A GPU that is to fail waits until so many units have been computed elsewhere.
     fails_after_units: u64,
     units_done: AtomicU64,
-    /// The units in each turn of a GPU.
-    turn_sizes: Mutex<Vec<usize>>,
+    /// The units in each chunk of a GPU.
+    chunk_sizes: Mutex<Vec<usize>>,
 }
 
 const NEVER: u64 = u64::MAX;
@@ -34,48 +37,45 @@ impl Plan for Ramp {
     fn units(&self) -> u64 {
         self.units
     }
-    fn work(&self, _unit: u64) -> f64 {
-        1.0
+    fn units_per_block(&self) -> u64 {
+        3
     }
-    fn total_work(&self) -> f64 {
-        self.units as f64
-    }
-    fn worker(&self, _: Instructions) -> Box<dyn Worker + '_> {
+}
+
+impl Backends for Ramp {
+    fn cpu_worker(&self, _: Instructions) -> Box<dyn Worker + '_> {
         wait_until(|| self.fails_in.is_empty() || self.gpu_is_busy.load(Relaxed));
         Box::new(self)
     }
-    fn feeder(&self, gpu: &Gpu) -> Result<Box<dyn Feeder + '_>, Fault> {
+    fn gpu_worker(&self, gpu: &Gpu) -> Result<Box<dyn BatchWorker + '_>, Fault> {
         match self.fails_in[gpu.index()] {
             0 => Err(Fault("no start".into())),
             _ => Ok(Box::new((self, gpu.index()))),
         }
     }
-    fn units_per_block(&self) -> u64 {
-        3
-    }
-    fn blocks_in_turn(&self) -> u64 {
+    fn cpu_chunk(&self) -> u64 {
         7
     }
-    fn blocks_in_gpu_turn(&self) -> u64 {
+    fn gpu_chunk(&self) -> u64 {
         20
     }
 }
 
 impl Worker for &Ramp {
-    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
+    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
         self.units_done.fetch_add(1, Relaxed);
-        after_piece(1.0).map_continue(|()| unit.into())
+        after_piece(1.0).map_continue(|()| u128::from(unit).into())
     }
 }
 
-impl Feeder for (&Ramp, usize) {
+impl BatchWorker for (&Ramp, usize) {
     fn subtotals(&mut self, units: &[u64], after_piece: AfterPiece) -> Result<Vec<u128>, Halt> {
         let (ramp, gpu) = *self;
-        let turn = ramp.turns[gpu].fetch_add(1, Relaxed) + 1;
-        ramp.turn_sizes.lock().unwrap().push(units.len());
+        let chunk = ramp.chunks[gpu].fetch_add(1, Relaxed) + 1;
+        ramp.chunk_sizes.lock().unwrap().push(units.len());
         ramp.gpu_is_busy.store(true, Relaxed);
         Halt::unless(after_piece(units.len() as f64))?;
-        if turn == ramp.fails_in[gpu] {
+        if chunk == ramp.fails_in[gpu] {
             if ramp.fails_after_units > 0 {
                 wait_until(|| ramp.units_done.load(Relaxed) >= ramp.fails_after_units);
                 // Time for the others to find nothing left, and end.
@@ -90,25 +90,28 @@ impl Feeder for (&Ramp, usize) {
 
 /// The outcome, and the blocks reported, which have been checked. Every fifth is done already.
 fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Finished>) {
-    let plan: &dyn Plan = ramp;
-    let block_at = &|place| Some(place).filter(|place| place % 5 != 1);
-    let workload = Workload { plan, places: plan.blocks(), block_at, work: 1.0, work_done: 0.0 };
+    let plan: &dyn Backends = ramp;
+    let block_in = &|slot| Some(slot).filter(|slot| slot % 5 != 1);
+    let assignment = Assignment { plan, slots: plan.blocks(), block_in, work: 1.0, work_done: 0.0 };
     let gpus: &Vec<Gpu> = &(0..ramp.fails_in.len()).map(Gpu::made_up).collect();
     let (kernel, instructions) = (Kernel::Portable, Kernel::Portable.instructions().unwrap());
-    let crew = Crew { kernel, instructions, threads, gpus, warn: |_| () };
+    let devices = Devices { kernel, instructions, threads, gpus, warnings: &Warnings::default() };
     let mut seen = Vec::new();
-    let outcome = run(&workload, crew, &mut |finished, _| {
+    let outcome = run(&assignment, devices, &mut |finished, _| {
         seen.extend_from_slice(finished);
         Continue(())
     });
     seen.sort_unstable_by_key(|finished| finished.block);
     assert!(seen.is_sorted_by(|a, b| a.block < b.block), "a block was reported twice");
-    for &Finished { block, subtotal, .. } in &seen {
-        assert_eq!(subtotal, (3 * block..ramp.units.min(3 * block + 3)).map(u128::from).sum());
+    for &Finished { block, ref subtotal, .. } in &seen {
+        assert_eq!(
+            subtotal.total,
+            (3 * block..ramp.units.min(3 * block + 3)).map(u128::from).sum()
+        );
     }
     if outcome.is_ok() {
         let blocks = seen.iter().map(|finished| finished.block);
-        assert!(blocks.eq((0..plan.blocks()).filter_map(block_at)));
+        assert!(blocks.eq((0..plan.blocks()).filter_map(block_in)));
     }
     (outcome, seen)
 }
@@ -126,20 +129,20 @@ fn every_block_that_is_not_done_is_reported_once() {
 }
 
 #[test]
-fn turns_shrink_towards_the_end_if_there_are_several_devices() {
-    let turns_of_one_block = |gpus| {
+fn chunks_shrink_towards_the_end_if_there_are_several_devices() {
+    let chunks_of_one_block = |gpus| {
         let ramp = Ramp { units: 30_000, fails_in: vec![NEVER; gpus], ..Ramp::default() };
         assert_eq!(run_ramp(&ramp, 0).0, Ok(()));
-        let sizes = ramp.turn_sizes.into_inner().unwrap();
+        let sizes = ramp.chunk_sizes.into_inner().unwrap();
         assert_eq!(sizes.iter().max(), Some(&(16 * 3)));
         sizes.iter().filter(|&&units| units == 3).count()
     };
-    assert_eq!(turns_of_one_block(1), 0);
-    assert!(turns_of_one_block(2) > 100);
+    assert_eq!(chunks_of_one_block(1), 0);
+    assert!(chunks_of_one_block(2) > 100);
 }
 
 #[test]
-fn the_turns_of_gpus_that_fail_go_to_the_others() {
+fn the_chunks_of_gpus_that_fail_go_to_the_others() {
     let mut random = fastrand::Rng::with_seed(8);
     for _ in 0..200 {
         let threads = random.usize(..3);
@@ -151,7 +154,7 @@ fn the_turns_of_gpus_that_fail_go_to_the_others() {
 }
 
 #[test]
-fn a_turn_given_back_after_the_others_have_ended_is_still_done() {
+fn a_chunk_given_back_after_the_others_have_ended_is_still_done() {
     // Of 100 blocks 20 are done already, and the GPU holds at most one to the end.
     let ramp = Ramp { units: 300, fails_in: vec![2], fails_after_units: 237, ..Ramp::default() };
     let (outcome, seen) = run_ramp(&ramp, 1);
@@ -168,9 +171,9 @@ fn the_last_gpu_to_fail_ends_the_run_with_its_cause_and_the_finished_blocks() {
 }
 
 #[test]
-fn the_first_turns_are_a_fair_sample() {
-    let cursor = Cursor::new(100_000, 64);
-    let mean = (0..40).map(|_| cursor.take(64).unwrap().start).sum::<u64>() / 40;
+fn the_first_chunks_are_a_fair_sample() {
+    let queue = Queue::new(100_000, 64);
+    let mean = (0..40).map(|_| queue.take(64).unwrap().start).sum::<u64>() / 40;
     assert!((47_000..53_000).contains(&mean), "{mean}");
 }
 

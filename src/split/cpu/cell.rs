@@ -6,7 +6,7 @@ use crate::simd::{COUNTERS, Slices};
 pub(in crate::split) type Cells<C> = [C; COUNTERS];
 
 pub(in crate::split) trait Cell: Copy + Default + Ord + 'static {
-    /// A cell stops here, and then may stand for more. At most 2^24.
+    /// A cell that reaches this value stays there, and may then stand for more. It is at most 2^24.
     const SATURATED: Self;
     /// Stars in one side of a tile share the lists of their first rows. More than this would gain
     /// nothing, and cost memory.
@@ -17,7 +17,7 @@ pub(in crate::split) trait Cell: Copy + Default + Ord + 'static {
     fn times(self, other: Self) -> u64;
 }
 
-/// From this size on, cells come near 2^16: samples reach 29,000 at n = 30, and pass it at 32.
+/// From this many queens on, cells come near 2^16: samples reach 29,000 at n = 30, and pass it at 32.
 pub(in crate::split) const WIDE_FROM: usize = 30;
 
 impl Cell for u16 {
@@ -51,7 +51,7 @@ impl Cell for u32 {
     }
 }
 
-/// The dot product; `None` if a cell has saturated. Fewer than 2^14 products up to 2^48 cannot wrap.
+/// The dot product, or `None` if a cell has saturated. Fewer than 2^14 products up to 2^48 cannot wrap.
 pub(in crate::split) fn dot<V: Slices, C: Cell>(
     v: V,
     black: &[Cells<C>],
@@ -69,4 +69,39 @@ pub(in crate::split) fn dot<V: Slices, C: Cell>(
             (greatest < C::SATURATED).then_some(sum)
         },
     )
+}
+
+/// The first `len` of `buffer`, which grows if it must.
+pub(super) fn first_cells<C: Cell>(buffer: &mut Vec<Cells<C>>, len: usize) -> &mut [Cells<C>] {
+    if buffer.len() < len {
+        // The old contents are of no use. They go first, so that both are never held at once.
+        *buffer = Vec::new();
+        *buffer = vec![[C::default(); COUNTERS]; len];
+    }
+    &mut buffer[..len]
+}
+
+/// Moves a star's `totals` into a table of `len` for each of its sets, and leaves them zero.
+pub(super) fn transpose_into<V: Slices, C: Cell, const ADD: bool>(
+    v: V,
+    totals: &mut [V::Totals],
+    out: &mut [Cells<C>],
+    len: usize,
+) {
+    let sets = out.len() / len;
+    v.enabled(
+        #[inline(always)]
+        || {
+            for (place, totals) in totals.as_chunks_mut().0[..len].iter_mut().enumerate() {
+                let by_set = v.transpose(totals);
+                *totals = [v.zero_totals(); COUNTERS];
+                for (set, cells) in by_set.iter().enumerate().take(sets) {
+                    let sums = &mut out[set * len + place];
+                    let before = if ADD { *sums } else { [C::default(); COUNTERS] };
+                    *sums = std::array::from_fn(|i| before[i].plus(cells[i]));
+                }
+            }
+            totals[len * COUNTERS..].fill(v.zero_totals());
+        },
+    );
 }

@@ -1,30 +1,31 @@
-//! Partial placements, in one list per set of odd columns, and the step that adds a queen to them.
+//! Partial placements, in one list per set of table columns, and the step that adds a queen to them.
 //!
 //! A *node* is a partial placement, known only by the two masks of the diagonals that it attacks.
 
 use std::hint::select_unpredictable;
 
 use crate::simd::Lanes;
-use crate::split::columns::Level;
+use crate::split::layout::Layout;
+use crate::split::routes::Level;
 use crate::split::seeds::Seed;
-use crate::split::sets::{Lines, MAX_LINES, with_constant};
+use crate::split::sets::{MAX_LINES, with_constant};
 
 /// Pads lists to whole vectors. As either mask it attacks every square, so nothing comes of it.
 const DEAD: u32 = u32::MAX;
-/// Room is made for this many lists at a time.
+/// Memory is reserved for this many lists at a time.
 const STRIP: usize = 16;
 
 /// The vectors of one list.
 #[derive(Clone, Copy)]
-pub(in crate::split) struct Span {
-    pub(in crate::split) start: u32,
-    pub(in crate::split) end: u32,
+pub(super) struct Span {
+    pub(super) start: u32,
+    pub(super) end: u32,
 }
 
 /// Vector 0 is all dead, so the first vector of any list can be read without a branch.
 const EMPTY: Span = Span { start: 0, end: 0 };
 
-pub(in crate::split) struct Lists<V: Lanes> {
+pub(super) struct Lists<V: Lanes> {
     /// The nodes' masks, an array for each direction of diagonal. Both have one length.
     masks: [Vec<V::Vector>; 2],
     /// How much of `masks` is in use.
@@ -34,24 +35,25 @@ pub(in crate::split) struct Lists<V: Lanes> {
 }
 
 impl<V: Lanes> Lists<V> {
-    pub(in crate::split) fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self { masks: [Vec::new(), Vec::new()], vectors: 0, spans: Vec::new() }
     }
 
     #[inline(always)]
-    pub(in crate::split) fn masks(&self) -> [&[V::Vector]; 2] {
+    pub(super) fn masks(&self) -> [&[V::Vector]; 2] {
         [&self.masks[0][..self.vectors], &self.masks[1][..self.vectors]]
     }
 
     #[inline(always)]
-    pub(in crate::split) fn spans(&self) -> &[Span] {
+    pub(super) fn spans(&self) -> &[Span] {
         &self.spans
     }
 
-    /// Becomes the single list of the nodes that use no odd column. `seeds` is not empty.
-    pub(in crate::split) fn start_from(&mut self, v: V, seeds: &[Seed]) {
-        self.vectors = 1 + seeds.len().div_ceil(V::WIDTH);
-        make_room(v, &mut self.masks, self.vectors);
+    /// Becomes the single list of the nodes that use no table column.
+    pub(super) fn start_from(&mut self, v: V, seeds: &[Seed]) {
+        let vectors = 1 + seeds.len().div_ceil(V::WIDTH).max(1);
+        reserve(v, &mut self.masks, vectors);
+        self.vectors = vectors;
         self.spans.splice(.., [Span { start: 1, end: self.vectors as u32 }]);
         for (direction, masks) in self.masks.iter_mut().enumerate() {
             let lanes = V::lanes_mut(&mut masks[1..self.vectors]);
@@ -61,18 +63,18 @@ impl<V: Lanes> Lists<V> {
     }
 
     /// Becomes the lists of `level`: those of the level before, with a queen more in `row`.
-    pub(in crate::split) fn grow_from(
+    pub(super) fn grow_from(
         &mut self,
         v: V,
         before: &Self,
         level: &Level,
-        odd: &Lines,
+        layout: &Layout,
         row: usize,
     ) {
-        assert_eq!(before.spans.len(), level.parent_sets);
-        with_constant!(SIZE = level.size => v.enabled(
+        assert_eq!(before.spans.len(), level.parent_sets());
+        with_constant!(SIZE = level.size() => v.enabled(
             #[inline(always)]
-            || self.grow::<SIZE>(v, before, level, odd, row)
+            || self.grow::<SIZE>(v, before, level, layout, row)
         ));
     }
 
@@ -83,28 +85,31 @@ impl<V: Lanes> Lists<V> {
         v: V,
         before: &Self,
         level: &Level,
-        odd: &Lines,
+        layout: &Layout,
         row: usize,
     ) {
-        let mut queens = [[0; 2]; MAX_LINES];
-        for (bit, queen) in queens.iter_mut().enumerate().take(odd.count()) {
-            *queen = odd.diagonals(row, odd.line(bit)).map(|diagonal| 1 << diagonal);
+        // A queen on a closed square clashes with every node, or at least makes it dead.
+        let (columns, mut queens) = (&layout.table_columns, [[DEAD; 2]; MAX_LINES]);
+        for (bit, queen) in queens.iter_mut().enumerate().take(columns.count()) {
+            if layout.open[row] >> columns.line(bit) & 1 == 1 {
+                *queen = columns.diagonals(row, columns.line(bit)).map(|diagonal| 1 << diagonal);
+            }
         }
         let longest = before.spans.iter().map(|span| span.end - span.start).fold(1, u32::max);
-        let sets = level.parents.as_chunks::<SIZE>().0;
+        let sets = level.parents().as_chunks::<SIZE>().0;
         self.spans.resize(sets.len(), EMPTY);
         let (from_spans, from) = (before.spans.as_ptr(), before.masks.each_ref().map(Vec::as_ptr));
         let mut nodes = V::WIDTH;
         for (sets, spans) in sets.chunks(STRIP).zip(self.spans.chunks_mut(STRIP)) {
             let most = sets.len() * SIZE * longest as usize;
-            make_room(v, &mut self.masks, nodes / V::WIDTH + most + 1);
+            reserve(v, &mut self.masks, nodes / V::WIDTH + most + 1);
             let to = self.masks.each_mut().map(|masks| masks.as_mut_ptr().cast::<u32>());
             for (parents, span) in sets.iter().zip(spans) {
                 let start = (nodes / V::WIDTH) as u32;
                 // SAFETY: a parent's number is below `parent_sets`, which `grow_from` checked
                 // against `before.spans`, and its column is a bit of a set. Those spans, and vector
                 // 0, lie within `before.masks`. A list gets at most `SIZE * longest` vectors, and a
-                // store reaches at most one further; there is room for that.
+                // store reaches at most one further; that much is reserved.
                 unsafe {
                     let store = |direction: usize, at: usize, masks: V::Vector| {
                         to[direction].add(at).cast::<V::Vector>().write_unaligned(masks);
@@ -139,7 +144,7 @@ impl<V: Lanes> Lists<V> {
 }
 
 #[inline(always)]
-fn make_room<V: Lanes>(v: V, masks: &mut [Vec<V::Vector>; 2], vectors: usize) {
+fn reserve<V: Lanes>(v: V, masks: &mut [Vec<V::Vector>; 2], vectors: usize) {
     if masks[0].len() < vectors {
         assert!(vectors < 1 << 31, "a batch of seeds outgrew the lists");
         for masks in masks {

@@ -1,119 +1,109 @@
-//! One thread's way through the units of the colour split.
+//! Takes one thread from the number of a unit to the kernel.
 
-use std::ops::ControlFlow::{self, Continue};
-use std::time::Instant;
+use std::ops::ControlFlow;
 
-use super::cell::Cell;
-use super::kernel::{Colours, Tiles};
-use super::tally::evenly;
-use crate::plan::{AfterPiece, Guess, Worker};
-use crate::simd::Slices;
-use crate::split::plan::{Job, Rows, SplitPlan};
-use crate::split::reference;
-use crate::split::stars::Star;
+use super::cell::{Cell, WIDE_FROM};
+use super::colour::Prepared;
+use super::kernel::Kernel;
+use crate::plan::{AfterPiece, Guess, Subtotal, Worker};
+use crate::simd::{Instructions, Slices, with_vectors};
+use crate::split::cover::stars_of;
+use crate::split::job::SplitPlan;
+use crate::split::layout::PerColour;
+use crate::split::star::{Star, evenly, sets_of};
 
-/// A job, with what the kernel prepares for it; nothing for a lopsided one.
-struct Prepared<'a, V> {
-    job: Job<'a>,
-    colours: Option<Colours<'a, V>>,
+pub(crate) fn worker(plan: &dyn SplitPlan, instructions: Instructions) -> Box<dyn Worker + '_> {
+    with_vectors!(v = instructions => match plan.layout().queens() {
+        ..WIDE_FROM => Box::new(SplitWorker::<_, u16>::new(v, plan)),
+        _ => Box::new(SplitWorker::<_, u32>::new(v, plan)),
+    })
 }
 
 pub(in crate::split) struct SplitWorker<'a, V: Slices, C> {
-    plan: &'a SplitPlan,
-    /// Of the last unit, since the next is likely to share it.
+    plan: &'a dyn SplitPlan,
+    /// The job of the last unit, which the next unit is likely to share.
     prepared: Option<Prepared<'a, V>>,
-    tiles: Tiles<V, C>,
+    kernel: Kernel<V, C>,
 }
 
 impl<'a, V: Slices, C: Cell> SplitWorker<'a, V, C> {
-    pub(in crate::split) fn new(v: V, plan: &'a SplitPlan) -> Self {
-        Self { plan, prepared: None, tiles: Tiles::new(v) }
+    pub(in crate::split) fn new(v: V, plan: &'a dyn SplitPlan) -> Self {
+        Self { plan, prepared: None, kernel: Kernel::new(v) }
     }
 
-    /// Runs `work` on the job of `unit`.
-    fn with_job<R>(
+    /// Calls `work` with the job and the stars of `unit`.
+    fn with_stars<R>(
         &mut self,
         unit: u64,
-        work: impl FnOnce(&Prepared<'a, V>, &mut Tiles<V, C>) -> R,
+        work: impl FnOnce(&mut Kernel<V, C>, &Prepared<V>, PerColour<&[Star]>) -> R,
     ) -> R {
-        self.prepared.take_if(|prepared| !prepared.job.units().contains(&unit));
-        let prepared = self.prepared.get_or_insert_with(|| {
-            let job = self.plan.job(unit);
-            Prepared { colours: Colours::new(self.plan, &job), job }
-        });
-        work(prepared, &mut self.tiles)
-    }
-}
-
-impl<V: Slices> Prepared<'_, V> {
-    fn sum<C: Cell>(
-        &self,
-        plan: &SplitPlan,
-        tiles: &mut Tiles<V, C>,
-        rows: Rows<&[Star]>,
-        after_piece: AfterPiece,
-    ) -> ControlFlow<(), u128> {
-        match &self.colours {
-            Some(colours) if !rows.black.is_empty() && !rows.white.is_empty() => {
-                tiles.sum(plan, &self.job, colours, rows, after_piece)
-            }
-            _ => after_piece(1.0).map_continue(|()| reference::sum(plan, &self.job, rows)),
-        }
+        let (plan, layout) = (self.plan, self.plan.layout());
+        self.prepared.take_if(|prepared| !prepared.job.units.contains(&unit));
+        let prepared = &*self.prepared.get_or_insert_with(|| Prepared::new(layout, plan.job(unit)));
+        let runs = prepared.job.runs_of(unit).zip(layout.table_rows());
+        let stars = runs.map(|(run, rows)| stars_of(run, rows));
+        work(&mut self.kernel, prepared, stars.as_ref().map(|stars| &**stars))
     }
 }
 
 impl<V: Slices, C: Cell> Worker for SplitWorker<'_, V, C> {
-    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
-        let plan = self.plan;
-        self.with_job(unit, |it, tiles| it.sum(plan, tiles, it.job.runs(unit), after_piece))
+    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
+        self.with_stars(unit, |kernel, prepared, stars| kernel.sum(prepared, stars, after_piece))
     }
 
-    /// Computes one tile, and on large boards only every so many of its row sets. A star costs the
-    /// same with fewer sets, so that divides the time once, and the terms twice.
-    fn guess(&mut self, unit: u64, random: &mut fastrand::Rng) -> Guess {
-        let plan = self.plan;
-        let every = match plan.n {
-            // Few units share a job here, so its preparation belongs in the time.
-            ..=21 => return Guess::exact(self, unit),
+    /// Computes one tile, and on large boards only some of its row sets. With one set in k on both
+    /// sides, there are k times fewer seeds to extend, and k² times fewer terms. The stars
+    /// themselves cost the same with fewer sets.
+    fn guess(
+        &mut self,
+        unit: u64,
+        random: &mut fastrand::Rng,
+        after_piece: AfterPiece,
+    ) -> ControlFlow<(), Guess> {
+        let one_in = match self.plan.layout().queens() {
+            // Few units share a job here, so the time to prepare it belongs in the sample.
+            ..=21 => {
+                return Guess::timing(|| {
+                    self.subtotal(unit, after_piece).map_continue(|it| it.total)
+                });
+            }
             22..=24 => 1,
             _ => 8,
         };
-        self.with_job(unit, |it, tiles| {
-            let runs = it.job.runs(unit);
-            let [(blacks, black), (whites, white)] =
-                [runs.black, runs.white].map(|run| random_side::<C>(run, every, random));
-            let rows = Rows { black: &black[..], white: &white[..] };
-            // In a whole count these serve many units.
-            it.colours.iter().for_each(|colours| colours.find_seeds(plan, rows));
-            let started = Instant::now();
-            let sum = it.sum(plan, tiles, rows, &mut |_| Continue(()));
-            let (tiles, every) = ((blacks * whites) as f64, every as f64);
-            Guess {
-                subtotal: sum.continue_value().expect("nothing stops it") as f64
-                    * tiles
-                    * every
-                    * every,
-                seconds: started.elapsed().as_secs_f64() * tiles * every,
-            }
+        self.with_stars(unit, |kernel, prepared, stars| {
+            let sides = stars.map(|stars| random_side::<C>(stars, one_in, random));
+            let tile = sides.as_ref().map(|(_, side)| &side[..]);
+            // In a whole count, these seeds would be left over from other tiles.
+            let others = PerColour { black: tile.white, white: tile.black };
+            prepared.colours.as_ref().zip(others).map(|(colour, others)| {
+                for set in sets_of(others) {
+                    colour.seeds.iter().for_each(|it| drop(it.1.of(colour.seed_rows.all() ^ set)));
+                }
+            });
+            let guess = Guess::timing(|| {
+                kernel.sum(prepared, tile, after_piece).map_continue(|it| it.total)
+            });
+            let (tiles, one_in) = ((sides.black.0 * sides.white.0) as f64, one_in as f64);
+            guess.map_continue(|guess| guess.scaled(tiles * one_in * one_in, tiles * one_in))
         })
     }
 }
 
-/// How many sides `run` has, and one of them, with one set in `every`.
+/// Returns how many sides the stars make, and a random one of them, thinned out.
 fn random_side<C: Cell>(
-    run: &[Star],
-    every: usize,
+    stars: &[Star],
+    one_in: usize,
     random: &mut fastrand::Rng,
 ) -> (usize, Vec<Star>) {
-    let sides: Vec<&[Star]> = evenly(run, C::STARS_IN_SIDE).collect();
-    let mut side = random.choice(&sides).map_or(Vec::new(), |side| side.to_vec());
-    let mut place = random.usize(..every);
+    let sides = evenly(stars, C::STARS_IN_SIDE);
+    let (count, mut side) = (sides.len(), random.choice(sides).unwrap_or_default().to_vec());
+    let mut place = random.usize(..one_in);
     side.retain_mut(|star| {
         star.sets.retain(|_| {
             place += 1;
-            place.is_multiple_of(every)
+            place.is_multiple_of(one_in)
         });
         !star.sets.is_empty()
     });
-    (sides.len(), side)
+    (count, side)
 }

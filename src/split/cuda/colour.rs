@@ -6,9 +6,9 @@ use cudarc::driver::{CudaStream, DriverError};
 
 use super::buffer::Buffer;
 use super::launch::{self, Finish, NO_COLUMN, Parent, Step};
-use crate::split::columns::Routes;
+use crate::split::routes::Routes;
 use crate::split::sets::{Lines, Set, members, pairs_in, size};
-use crate::split::stars::{STAR_SETS, Star};
+use crate::split::star::{STAR_SETS, Star};
 
 pub(super) struct Colour<'a> {
     /// The rows that meet the odd columns in this colour.
@@ -46,13 +46,13 @@ impl<'a> Colour<'a> {
         self.upload_steps(&routes, odd)?;
 
         let (mut open_columns, mut targets) = (Vec::new(), Vec::new());
-        for &set in &routes.last_sets {
+        for &set in routes.last_sets() {
             let columns = members(odd.all() ^ set).map(|bit| odd.line(bit) as u64 / 2);
             open_columns.push(columns.zip(0..).map(|(column, place)| column << (4 * place)).sum());
             targets.extend(pairs_in(odd.all() ^ set).map(|pair| {
-                // Rows as far apart as the columns attack each other; a gap of 0 is no set.
+                // PerColour as far apart as the columns attack each other; a gap of 0 is no set.
                 let gaps = 0xfffe ^ 1 << odd.gap(pair);
-                routes.numbers[(set | pair) as usize].map_or(0, |cell| (cell as u32) << 16 | gaps)
+                routes.number_of(set | pair).map_or(0, |cell| (cell as u32) << 16 | gaps)
             }));
             targets.resize(targets.len().next_multiple_of(2), 0);
         }
@@ -73,15 +73,15 @@ impl<'a> Colour<'a> {
         };
         let mut parents = vec![Parent { number: 0, column: NO_COLUMN }];
         let mut steps = Vec::new();
-        for (depth, level) in (0..).zip(&routes.levels) {
-            let (sets, parent_sets) = (level.parents.len() / level.size, level.parent_sets);
+        for (depth, level) in (0..).zip(routes.levels()) {
+            let (sets, parent_sets) = (level.parents().len() / level.size(), level.parent_sets());
             let [sets, parent_sets, parents_per_set] =
-                [sets, parent_sets, level.size].map(|number| number as u32);
+                [sets, parent_sets, level.size()].map(|number| number as u32);
             steps.push((
                 parents.len(),
                 Step { depth, sets, parent_sets, parents_per_set, ..only_seeds },
             ));
-            parents.extend(level.parents.iter().map(|parent| Parent {
+            parents.extend(level.parents().iter().map(|parent| Parent {
                 number: parent.number,
                 column: odd.line(parent.column.into()) as u16 / 2,
             }));

@@ -7,6 +7,7 @@ use cudarc::driver::sys::{self, CUdevice_attribute as Attribute};
 use cudarc::driver::{CudaContext, CudaModule, DriverError, result};
 
 use crate::error::Error;
+use crate::plan::Fault;
 
 /// The CUDA version and the compute capability that scripts/ptx.py compiles for.
 const OLDEST_DRIVER: i32 = 12_000;
@@ -29,10 +30,6 @@ pub struct Gpu {
     memory: u64,
     started: Arc<OnceLock<Result<Started, Fault>>>,
 }
-
-/// Why a GPU cannot go on, in words.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Fault(pub(crate) String);
 
 impl From<DriverError> for Fault {
     fn from(error: DriverError) -> Self {

@@ -3,6 +3,7 @@
 
 use std::ops::ControlFlow;
 
+use super::Gpu;
 use super::buffer::Buffer;
 use super::colour::Colour;
 use super::launch::{self, Launcher, PTX};
@@ -10,43 +11,52 @@ use super::passes::{Batch, Passes, Table};
 use super::products::{PRODUCTS_PER_TILE, Products};
 use super::room::Room;
 use super::seed_store::SeedStore;
-use crate::plan::{AfterPiece, Feeder, Halt};
-use crate::split::cpu::tally::evenly;
-use crate::split::cuda::{Fault, Gpu};
-use crate::split::plan::{Job, Rows, SplitPlan};
+use crate::plan::Fault;
+use crate::plan::{AfterPiece, BatchWorker, Halt};
+use crate::split::Plan1;
+use crate::split::cover::stars_of;
+use crate::split::job::{Job, SplitPlan};
+use crate::split::layout::{Layout, PerColour};
 use crate::split::reference;
 use crate::split::seeds::SeedFinder;
-use crate::split::sets::Set;
-use crate::split::stars::{STAR_SETS, Star};
+use crate::split::sets::{Set, size};
+use crate::split::star::{STAR_SETS, Star, evenly, sets_of};
 
 /// Bounds the sums to download, where the tables are short.
 const MOST_TILES: usize = 1024;
 
-type Tile<'a> = Rows<&'a Star>;
+type Tile<'a> = PerColour<&'a Star>;
 
-pub(in crate::split) struct SplitFeeder<'a> {
-    plan: &'a SplitPlan,
+pub(crate) struct SplitFeeder<'a> {
+    plan: &'a Plan1,
     /// Of the last unit, since the next is likely to share it.
-    job: Option<Job<'a>>,
+    job: Option<Job>,
     tiles: Tiles<'a>,
 }
 
 impl<'a> SplitFeeder<'a> {
-    pub(in crate::split) fn new(plan: &'a SplitPlan, gpu: &Gpu) -> Result<Self, Fault> {
+    pub(crate) fn new(plan: &'a Plan1, gpu: &Gpu) -> Result<Self, Fault> {
         let started = gpu.start(PTX)?;
-        let room = Room::new(plan, started.free_memory)?;
-        Ok(Self { plan, job: None, tiles: Tiles::new(plan, Launcher::new(started)?, room)? })
+        let room = Room::new(plan.layout(), started.free_memory)?;
+        Ok(Self {
+            plan,
+            job: None,
+            tiles: Tiles::new(plan.layout(), Launcher::new(started)?, room)?,
+        })
     }
 }
 
-impl Feeder for SplitFeeder<'_> {
+impl BatchWorker for SplitFeeder<'_> {
     fn subtotals(&mut self, mut units: &[u64], after_piece: AfterPiece) -> Result<Vec<u128>, Halt> {
         let mut subtotals = Vec::new();
         while let Some(&first) = units.first() {
-            self.job.take_if(|job| !job.units().contains(&first));
+            self.job.take_if(|job| !job.units.contains(&first));
             let job = self.job.get_or_insert_with(|| self.plan.job(first));
-            let in_job = units.iter().take_while(|unit| job.units().contains(unit));
-            let pieces: Vec<_> = in_job.map(|&unit| job.runs(unit)).collect();
+            let in_job = units.iter().take_while(|unit| job.units.contains(unit));
+            let runs = in_job.map(|&unit| job.runs_of(unit).zip(self.plan.layout().table_rows()));
+            let stars: Vec<_> =
+                runs.map(|runs| runs.map(|(run, rows)| stars_of(run, rows))).collect();
+            let pieces: Vec<_> = stars.iter().map(|it| it.as_ref().map(|stars| &**stars)).collect();
             subtotals.extend(self.tiles.sums(job, &pieces, after_piece)?);
             units = &units[pieces.len()..];
         }
@@ -60,7 +70,7 @@ impl Feeder for SplitFeeder<'_> {
 
 /// Everything that one feeder holds on the GPU.
 pub(super) struct Tiles<'a> {
-    plan: &'a SplitPlan,
+    layout: &'a Layout,
     launcher: Launcher,
     room: Room,
     /// The Ce that the colours, the seeds and the weights are for.
@@ -73,16 +83,16 @@ pub(super) struct Tiles<'a> {
 }
 
 impl<'a> Tiles<'a> {
-    pub(super) fn new(plan: &'a SplitPlan, launcher: Launcher, room: Room) -> Result<Self, Fault> {
+    pub(super) fn new(layout: &'a Layout, launcher: Launcher, room: Room) -> Result<Self, Fault> {
         let stream = &launcher.stream;
         let colour = |rows| (Colour::new(stream, rows), SeedStore::new(stream));
         let mut cells = Buffer::on(stream);
         cells.reserve(room.cells * STAR_SETS)?;
         Ok(Self {
-            plan,
+            layout,
             room,
             prepared: None,
-            colours: [colour(&plan.odd), colour(&plan.even)],
+            colours: [colour(&layout.odd_rows), colour(&layout.even_rows)],
             passes: Passes::new(&launcher, &room)?,
             cells,
             products: Products::new(&launcher),
@@ -95,11 +105,18 @@ impl<'a> Tiles<'a> {
     pub(super) fn sums(
         &mut self,
         job: &Job,
-        pieces: &[Rows<&[Star]>],
+        pieces: &[PerColour<&[Star]>],
         after_piece: AfterPiece,
     ) -> Result<Vec<u128>, Halt> {
-        if job.is_lopsided(self.plan) {
-            return Ok(pieces.iter().map(|&rows| reference::sum(self.plan, job, rows)).collect());
+        // The kernels need two queens of each colour on the table columns. Only boards up to n = 13
+        // have jobs with fewer.
+        let black_queens = size(job.columns[0].0);
+        if black_queens.min(self.layout.table_columns.count() - black_queens) < 2 {
+            let by_reference = |stars: &PerColour<&[Star]>| {
+                let sets = stars.map(|stars| sets_of(stars).collect::<Vec<Set>>());
+                reference::sum(self.layout, job, sets.as_ref().map(Vec::as_slice)).total
+            };
+            return Ok(pieces.iter().map(by_reference).collect());
         }
         if self.prepared != Some(job.ce) {
             self.prepare(job)?;
@@ -107,7 +124,7 @@ impl<'a> Tiles<'a> {
         let (mut owners, mut tiles) = (Vec::new(), Vec::new());
         for (piece, rows) in pieces.iter().enumerate() {
             for white in rows.white {
-                tiles.extend(rows.black.iter().map(|black| Rows { black, white }));
+                tiles.extend(rows.black.iter().map(|black| PerColour { black, white }));
             }
             owners.resize(tiles.len(), piece);
         }
@@ -120,7 +137,7 @@ impl<'a> Tiles<'a> {
             for ((tile, products), owner) in
                 batch.iter().zip(products.chunks(PRODUCTS_PER_TILE)).zip(&mut owners)
             {
-                sums[owner] += self.weighted(job, tile, products);
+                sums[owner] += weighted(job, tile, products);
             }
             let triples = batch.iter().map(|tile| tile.black.sets.len() * tile.white.sets.len());
             Halt::unless(after_piece(triples.sum::<usize>() as f64))?;
@@ -130,13 +147,12 @@ impl<'a> Tiles<'a> {
 
     fn prepare(&mut self, job: &Job) -> Result<(), Fault> {
         self.prepared = None;
-        let (odd, wanted) = (&self.plan.odd, job.wanted_columns(self.plan));
-        let complements: Vec<Set> = wanted.iter().map(|co| odd.all() ^ co).collect();
-        for ((colour, seeds), wanted) in self.colours.iter_mut().zip([&wanted, &complements]) {
-            colour.lead_to(wanted, odd)?;
+        let PerColour { black, white } = Job::wanted(self.layout, &job.columns);
+        for ((colour, seeds), wanted) in self.colours.iter_mut().zip([black, white]) {
+            colour.lead_to(&wanted, &self.layout.table_columns)?;
             seeds.keep_below(0);
         }
-        let weights: Vec<u8> = wanted.iter().map(|&co| job.column_weight(co) as u8).collect();
+        let weights: Vec<u8> = job.columns.iter().map(|&(_, weight)| weight as u8).collect();
         self.products.weigh_cells(&weights)?;
         self.prepared = Some(job.ce);
         Ok(())
@@ -159,11 +175,11 @@ impl<'a> Tiles<'a> {
         }
         self.cells.fill_with_zeros(cells as usize * STAR_SETS)?;
 
-        let SplitPlan { even, odd, .. } = self.plan;
+        let Layout { even_rows: even, odd_rows: odd, open, .. } = self.layout;
         for (is_black, (colour, store)) in [true, false].into_iter().zip(&mut self.colours) {
             let (seed_rows, seed_columns) =
                 if is_black { (even, job.ce) } else { (odd, even.all() ^ job.ce) };
-            let finder = SeedFinder::new(seed_rows, even, seed_columns);
+            let finder = SeedFinder::new(seed_rows, &self.layout.seed_columns, seed_columns, open);
             let (mut stars, mut tables) = (Vec::new(), Vec::new());
             store.keep_below(self.room.seeds);
             for (star, (tile, placed)) in (0..).zip(batch.iter().zip(&placed)) {
@@ -186,15 +202,14 @@ impl<'a> Tiles<'a> {
         }
         Ok(placed)
     }
+}
 
-    fn weighted(&self, job: &Job, tile: &Tile, products: &[u64]) -> u128 {
-        let mut sum = 0;
-        for (not_re, products) in tile.white.sets.iter().zip(products.chunks(STAR_SETS)) {
-            for (&ro, &product) in tile.black.sets.iter().zip(products) {
-                let weight = job.row_weight(self.plan.even.all() ^ not_re, ro);
-                sum += u128::from(product) * u128::from(weight);
-            }
+fn weighted(job: &Job, tile: &Tile, products: &[u64]) -> u128 {
+    let mut sum = 0;
+    for (&white, products) in tile.white.sets.iter().zip(products.chunks(STAR_SETS)) {
+        for (&black, &product) in tile.black.sets.iter().zip(products) {
+            sum += u128::from(product) * u128::from(job.row_weights.of(PerColour { black, white }));
         }
-        sum
     }
+    sum
 }

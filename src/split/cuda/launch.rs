@@ -8,9 +8,10 @@ use cudarc::driver::{
     CudaFunction, CudaStream, DeviceRepr, DriverError, LaunchConfig, PushKernelArg, ValidAsZeroBits,
 };
 
-use crate::split::cuda::{Fault, Started};
+use super::device::Started;
+use crate::plan::Fault;
 use crate::split::sets::MAX_LINES;
-use crate::split::stars::STAR_SETS;
+use crate::split::star::STAR_SETS;
 
 pub(super) const PTX: &str = include_str!("kernel.ptx");
 

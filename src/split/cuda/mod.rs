@@ -13,5 +13,8 @@ mod seed_store;
 mod tests;
 
 pub use device::Gpu;
-pub(crate) use device::{Fault, Started};
-pub(super) use feeder::SplitFeeder;
+
+/// Each GPU is fed by this many host threads. While one prepares its next launches, those of the
+/// others keep the GPU busy.
+pub(crate) const FEEDERS_PER_GPU: usize = 4;
+pub(crate) use feeder::SplitFeeder;

@@ -7,8 +7,8 @@ use super::buffer::Buffer;
 use super::colour::Colour;
 use super::launch::{Launcher, Lists, MOST_IN_LAUNCH, Node, Source, Span, Star, Status, Step};
 use super::room::Room;
+use crate::plan::Fault;
 use crate::plan::Halt;
-use crate::split::cuda::Fault;
 use crate::split::sets::MAX_LINES;
 
 /// One table to fill: from these seeds, by this star, at this cell.

@@ -2,8 +2,8 @@
 
 use super::buffer::Buffer;
 use super::launch::{Launcher, Product, Status, Tile};
-use crate::split::cuda::Fault;
-use crate::split::stars::STAR_SETS;
+use crate::plan::Fault;
+use crate::split::star::STAR_SETS;
 
 pub(super) const PRODUCTS_PER_TILE: usize = STAR_SETS * STAR_SETS;
 

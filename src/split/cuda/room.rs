@@ -1,10 +1,10 @@
 //! How one feeder's share of a GPU's memory is divided.
 
+use super::FEEDERS_PER_GPU;
 use super::launch::{Node, Span};
-use crate::plan::FEEDERS_PER_GPU;
-use crate::split::SplitPlan;
-use crate::split::cuda::Fault;
-use crate::split::stars::STAR_SETS;
+use crate::plan::Fault;
+use crate::split::layout::Layout;
+use crate::split::star::STAR_SETS;
 
 const MIB: usize = 1 << 20;
 /// This keeps a launch at milliseconds on a large GPU, and every index within 32 bits.
@@ -32,13 +32,14 @@ pub(super) struct Room {
 }
 
 impl Room {
-    pub(super) fn new(plan: &SplitPlan, free_memory: usize) -> Result<Self, Fault> {
-        let longest_table = plan.odd.sets_of_size(plan.odd.count() / 2).len();
+    pub(super) fn new(layout: &Layout, free_memory: usize) -> Result<Self, Fault> {
+        let longest_table =
+            layout.table_columns.sets_of_size(layout.table_columns.count() / 2).len();
         let tile = 2 * STAR_SETS * longest_table * CELL_BYTES;
         let parts = FEEDERS_PER_GPU * PARTS_PER_FEEDER;
         let needed = parts * tile.max(SMALLEST_PART);
         if free_memory < needed {
-            let (n, needed, free) = (plan.n, needed.div_ceil(MIB), free_memory / MIB);
+            let (n, needed, free) = (layout.n, needed.div_ceil(MIB), free_memory / MIB);
             return Err(Fault(format!(
                 "n = {n} needs {needed} MiB of memory, and {free} are free"
             )));

@@ -13,14 +13,19 @@ use super::launch::{self, Launcher, Node, OPEN, PTX, Span};
 use super::passes::{Batch, Passes, Table};
 use super::products::Products;
 use super::room::Room;
-use crate::plan::{Halt, Plan};
-use crate::split::cuda::{Fault, Gpu};
-use crate::split::plan::{Job, Rows};
+use super::{Gpu, SplitFeeder};
+use crate::plan::{BatchWorker, Fault, Halt, Plan};
+use crate::simd::{Instructions, with_vectors};
+use crate::split::job::Job;
+use crate::split::layout::{Layout, PerColour};
+use crate::split::plans::plan1::ranking::Class;
+use crate::split::plans::plan1::stars::{choose_paths, cut_into_stars};
 use crate::split::sets::{Lines, Set, members};
-use crate::split::stars::{STAR_SETS, Star, choose_paths, cut_into_stars};
-use crate::split::symmetry::Class;
-use crate::split::tests::thin_out;
-use crate::split::{SplitPlan, cpu::kernel, reference};
+use crate::split::star::{STAR_SETS, Star};
+use crate::split::tests::{
+    all_stars, stars_by_kernel, stars_by_reference, thin_out, unit_by_reference,
+};
+use crate::split::{Plan1, SplitPlan};
 
 fn is_real() -> bool {
     std::env::var("QUEENCOUNT_TEST_GPU").is_ok_and(|value| value == "real")
@@ -42,47 +47,52 @@ fn launcher() -> Launcher {
     Launcher::new(GPU.start(PTX).unwrap()).unwrap()
 }
 
-fn room(plan: &SplitPlan) -> Room {
-    Room::new(plan, 1 << 30).unwrap()
+fn room(plan: &Plan1) -> Room {
+    Room::new(plan.layout(), 1 << 30).unwrap()
 }
 
-fn sum(plan: &SplitPlan, room: Room, job: &Job, rows: Rows<&[Star]>) -> Result<u128, Halt> {
-    Ok(Tiles::new(plan, launcher(), room)?.sums(job, &[rows], &mut |_| Continue(()))?[0])
+fn sum(plan: &Plan1, room: Room, job: &Job, rows: PerColour<&[Star]>) -> Result<u128, Halt> {
+    Ok(Tiles::new(plan.layout(), launcher(), room)?.sums(job, &[rows], &mut |_| Continue(()))?[0])
 }
 
 #[test]
 fn every_unit_of_small_boards_equals_the_reference() {
     for n in 0..=if is_real() { 17 } else { 14 } {
-        let plan = SplitPlan::new(n);
+        let plan = Plan1::new(n);
         let units: Vec<u64> = (0..plan.units()).collect();
-        let by_reference = |&unit| {
-            let job = plan.job(unit);
-            reference::sum(&plan, &job, job.runs(unit))
-        };
-        let subtotals = plan.feeder(&GPU).unwrap().subtotals(&units, &mut |_| Continue(()));
+        let by_reference = |&unit| unit_by_reference(&plan, unit).total;
+        let subtotals =
+            SplitFeeder::new(&plan, &GPU).unwrap().subtotals(&units, &mut |_| Continue(()));
         assert_eq!(subtotals, Ok(units.iter().map(by_reference).collect()), "n = {n}");
     }
 }
 
 #[test]
 fn units_that_share_a_job_keep_their_own_subtotals() {
-    let plan = SplitPlan::new(16);
+    let plan = Plan1::new(16);
     let job = plan.job(plan.units() / 2);
-    let Rows { black, white } = &job.stars;
+    let PerColour { black, white } = &all_stars(plan.layout(), &job);
     let pieces = [(0..1, 0..2), (1..1, 0..2), (1..2, 1..2), (0..1, 2..3)]
-        .map(|(blacks, whites)| Rows { black: &black[blacks], white: &white[whites] });
-    let expected: Vec<u128> = pieces.iter().map(|&it| reference::sum(&plan, &job, it)).collect();
+        .map(|(blacks, whites)| PerColour { black: &black[blacks], white: &white[whites] });
+    let expected: Vec<u128> =
+        pieces.iter().map(|&it| stars_by_reference(plan.layout(), &job, it)).collect();
     assert_eq!(expected.iter().filter(|&&sum| sum > 0).count(), 3);
 
-    let mut tiles = Tiles::new(&plan, launcher(), room(&plan)).unwrap();
+    let mut tiles = Tiles::new(plan.layout(), launcher(), room(&plan)).unwrap();
     assert_eq!(tiles.sums(&job, &pieces, &mut |_| Break(())), Err(Halt::Stopped));
     assert_eq!(tiles.sums(&job, &pieces, &mut |_| Continue(())), Ok(expected));
 }
 
 /// Neighbouring stars of each colour, each with up to `sets` sets.
-fn sample(job: &Job, stars: usize, sets: usize, random: &mut fastrand::Rng) -> [Vec<Star>; 2] {
-    [&job.stars.black, &job.stars.white]
-        .map(|all| thin_out(all, sets, random).into_iter().take(stars).collect())
+fn sample(
+    plan: &Plan1,
+    job: &Job,
+    stars: usize,
+    sets: usize,
+    random: &mut fastrand::Rng,
+) -> [Vec<Star>; 2] {
+    let PerColour { black, white } = &all_stars(plan.layout(), job);
+    [black, white].map(|all| thin_out(all, sets, random).into_iter().take(stars).collect())
 }
 
 /// On the shim, one table of a larger board takes many seconds.
@@ -90,7 +100,7 @@ fn sample(job: &Job, stars: usize, sets: usize, random: &mut fastrand::Rng) -> [
 fn sampled_pieces_equal_the_reference() {
     let mut random = fastrand::Rng::with_seed(9);
     for n in 15..=if is_real() { 32 } else { 28 } {
-        let plan = SplitPlan::new(n);
+        let plan = Plan1::new(n);
         let sets = match n {
             ..=19 => STAR_SETS,
             20..=23 => 2,
@@ -98,9 +108,9 @@ fn sampled_pieces_equal_the_reference() {
         };
         let mut draws = (0..20).map(|_| {
             let job = plan.job(random.u64(..plan.units()));
-            let [black, white] = &sample(&job, 1, sets, &mut random);
-            let rows = Rows { black: &black[..], white: &white[..] };
-            let expected = reference::sum(&plan, &job, rows);
+            let [black, white] = &sample(&plan, &job, 1, sets, &mut random);
+            let rows = PerColour { black: &black[..], white: &white[..] };
+            let expected = stars_by_reference(plan.layout(), &job, rows);
             assert_eq!(sum(&plan, room(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
             expected
         });
@@ -113,16 +123,13 @@ fn sampled_pieces_equal_the_reference() {
 fn whole_stars_of_large_boards_equal_the_cpu() {
     let (mut random, mut largest) = (fastrand::Rng::with_seed(10), 0);
     for n in (25..=32).flat_map(|n| [n; 3]) {
-        let plan = SplitPlan::new(n);
+        let plan = Plan1::new(n);
         let job = plan.job(random.u64(..plan.units()));
-        let [black, white] = &sample(&job, 2, STAR_SETS, &mut random);
-        let rows = Rows { black: &black[..], white: &white[..] };
-        let instructions = crate::Kernel::available()[0].instructions().unwrap();
-        let on_cpu = crate::simd::with_vectors!(v = instructions => {
-            let colours = kernel::Colours::new(&plan, &job).unwrap();
-            kernel::Tiles::<_, u32>::new(v).sum(&plan, &job, &colours, rows, &mut |_| Continue(()))
+        let [black, white] = &sample(&plan, &job, 2, STAR_SETS, &mut random);
+        let rows = PerColour { black: &black[..], white: &white[..] };
+        let expected = with_vectors!(v = Instructions::fastest() => {
+            stars_by_kernel(v, plan.layout(), plan.job(job.units.start), rows)
         });
-        let expected = on_cpu.continue_value().unwrap();
         assert_eq!(sum(&plan, room(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
         largest = largest.max(expected);
     }
@@ -143,7 +150,7 @@ fn ways(odd: &Lines, rows: &[usize], columns: Set, node: Node) -> u32 {
 
 /// One table, of a few sets of columns and a star of three, from made-up seeds.
 struct Exercise<'a> {
-    plan: &'a SplitPlan,
+    plan: &'a Plan1,
     rows: &'a Lines,
     wanted: Vec<Set>,
     star: Star,
@@ -152,13 +159,8 @@ struct Exercise<'a> {
 
 impl<'a> Exercise<'a> {
     /// The seeds attack so little that the lists are long, even for a colour with many queens.
-    fn new(
-        plan: &'a SplitPlan,
-        rows: &'a Lines,
-        queens: usize,
-        random: &mut fastrand::Rng,
-    ) -> Self {
-        let wanted = random.choose_multiple(plan.odd.sets_of_size(queens), 3);
+    fn new(plan: &'a Plan1, rows: &'a Lines, queens: usize, random: &mut fastrand::Rng) -> Self {
+        let wanted = random.choose_multiple(plan.layout().odd_rows.sets_of_size(queens), 3);
         let all_sets = rows.sets_of_size(queens);
         let core = random.choice(rows.sets_of_size(queens - 2)).unwrap();
         let family =
@@ -174,7 +176,7 @@ impl<'a> Exercise<'a> {
     fn expected(&self) -> Vec<u32> {
         let count = |co, set| {
             let rows = self.rows.lines(set);
-            self.seeds.iter().map(|&seed| ways(&self.plan.odd, &rows, co, seed)).sum()
+            self.seeds.iter().map(|&seed| ways(&self.plan.layout().odd_rows, &rows, co, seed)).sum()
         };
         let cell = |&co| {
             (0..STAR_SETS).map(move |i| self.star.sets.get(i).map_or(0, |&set| count(co, set)))
@@ -185,7 +187,7 @@ impl<'a> Exercise<'a> {
     fn on_gpu(&self, room: &Room) -> Result<Vec<u32>, Halt> {
         let launcher = &launcher();
         let mut colour = Colour::new(&launcher.stream, self.rows);
-        colour.lead_to(&self.wanted, &self.plan.odd)?;
+        colour.lead_to(&self.wanted, &self.plan.layout().odd_rows)?;
         let (mut seeds, mut cells) = (Buffer::on(&launcher.stream), Buffer::on(&launcher.stream));
         seeds.upload(&self.seeds)?;
         cells.fill_with_zeros(self.wanted.len() * STAR_SETS)?;
@@ -212,11 +214,12 @@ impl<'a> Exercise<'a> {
 fn tables_are_right_for_every_number_of_queens() {
     let (mut random, mut open_seen) = (fastrand::Rng::with_seed(11), Vec::new());
     for n in [14, 19, 31, 32] {
-        let plan = SplitPlan::new(n);
-        for queens in
-            (plan.odd.count() + 2).saturating_sub(*OPEN.end()).max(2)..=plan.odd.count() - 2
+        let plan = Plan1::new(n);
+        for queens in (plan.layout().odd_rows.count() + 2).saturating_sub(*OPEN.end()).max(2)
+            ..=plan.layout().odd_rows.count() - 2
         {
-            let rows = if queens % 2 == 0 { &plan.even } else { &plan.odd };
+            let rows =
+                if queens % 2 == 0 { &plan.layout().even_rows } else { &plan.layout().odd_rows };
             let mut exercise = Exercise::new(&plan, rows, queens, &mut random);
             if queens > 9 {
                 // Or there would be millions of ways.
@@ -229,7 +232,7 @@ fn tables_are_right_for_every_number_of_queens() {
                 "n = {n}, {queens} queens"
             );
             if expected.iter().any(|&count| count > 0) {
-                open_seen.push(plan.odd.count() + 2 - queens);
+                open_seen.push(plan.layout().odd_rows.count() + 2 - queens);
             }
         }
     }
@@ -238,11 +241,11 @@ fn tables_are_right_for_every_number_of_queens() {
 
 #[test]
 fn the_longest_table_is_right() {
-    let (plan, mut random) = (SplitPlan::new(32), fastrand::Rng::with_seed(13));
+    let (plan, mut random) = (Plan1::new(32), fastrand::Rng::with_seed(13));
     let exercise = Exercise {
-        wanted: plan.odd.sets_of_size(8),
+        wanted: plan.layout().odd_rows.sets_of_size(8),
         seeds: vec![Node { sums: 0x0010_8400, differences: 0x0004_2100 }],
-        ..Exercise::new(&plan, &plan.odd, 8, &mut random)
+        ..Exercise::new(&plan, &plan.layout().odd_rows, 8, &mut random)
     };
     let expected = exercise.expected();
     assert!(expected[12_000 * STAR_SETS..].iter().any(|&count| count > 0));
@@ -254,15 +257,17 @@ fn the_longest_table_is_right() {
 fn tables_are_right_where_short_lists_lie_beside_long_ones() {
     let mut random = fastrand::Rng::with_seed(14);
     for (n, queens) in [(28, 5), (24, 7)].repeat(if is_real() { 20 } else { 1 }) {
-        let plan = SplitPlan::new(n);
-        let mut exercise = Exercise::new(&plan, &plan.odd, queens, &mut random);
-        exercise.wanted = plan.odd.sets_of_size(queens);
+        let plan = Plan1::new(n);
+        let mut exercise = Exercise::new(&plan, &plan.layout().odd_rows, queens, &mut random);
+        exercise.wanted = plan.layout().odd_rows.sets_of_size(queens);
         exercise.wanted.retain(|_| random.u8(..4) == 0);
         // All but a few seeds bar the shared rows from the two outer columns.
-        let rows = plan.odd.lines(exercise.star.shared);
-        let barred = rows
-            .iter()
-            .flat_map(|&row| [0, 1].map(|bit| plan.odd.diagonals(row, plan.odd.line(bit))[0]));
+        let rows = plan.layout().odd_rows.lines(exercise.star.shared);
+        let barred = rows.iter().flat_map(|&row| {
+            [0, 1].map(|bit| {
+                plan.layout().odd_rows.diagonals(row, plan.layout().odd_rows.line(bit))[0]
+            })
+        });
         let barred = barred.fold(0, |sums, sum| sums | 1 << sum);
         exercise.seeds = exercise.seeds.repeat(4);
         exercise.seeds[2..].iter_mut().for_each(|seed| seed.sums = barred);
@@ -275,7 +280,7 @@ fn tables_are_right_where_short_lists_lie_beside_long_ones() {
 #[test]
 fn every_class_has_a_kernel() {
     for n in 0..=32 {
-        let (even, odd) = (Lines::new(n, 0), Lines::new(n, 1));
+        let Layout { even_rows: even, odd_rows: odd, .. } = Layout::plain(n);
         for class in Class::all(n, even, odd) {
             let queens = [class.on_odd(), odd.count() - class.on_odd()];
             let is_lopsided = queens.iter().any(|&queens| queens < 2);
@@ -287,10 +292,11 @@ fn every_class_has_a_kernel() {
 
 #[test]
 fn too_little_room_makes_more_passes_and_batches_and_the_same_sum() {
-    let plan = SplitPlan::new(16);
+    let plan = Plan1::new(16);
     let job = plan.job(plan.units() / 2);
-    let rows = Rows { black: &job.stars.black[..2], white: &job.stars.white[..2] };
-    let expected = reference::sum(&plan, &job, rows);
+    let stars = all_stars(plan.layout(), &job);
+    let rows = stars.as_ref().map(|stars| &stars[..2]);
+    let expected = stars_by_reference(plan.layout(), &job, rows);
     assert!(expected > 0);
     let tight = Room { cells: 2 * STAR_SETS * 70, nodes: 60, spans: 70, seeds: 1, ..room(&plan) };
     assert_eq!(sum(&plan, tight, &job, rows), Ok(expected));
@@ -303,8 +309,9 @@ fn assert_fails<T>(outcome: Result<T, impl Into<Halt>>, cause: &str) {
 
 #[test]
 fn lists_that_cannot_fit_and_cells_that_might_wrap_are_faults() {
-    let plan = SplitPlan::new(20);
-    let exercise = Exercise::new(&plan, &plan.odd, 6, &mut fastrand::Rng::with_seed(12));
+    let plan = Plan1::new(20);
+    let exercise =
+        Exercise::new(&plan, &plan.layout().odd_rows, 6, &mut fastrand::Rng::with_seed(12));
     assert_fails(exercise.on_gpu(&Room { nodes: 8, ..room(&plan) }), "too small for one seed");
     let count = exercise.expected().into_iter().max().unwrap() - 1;
     assert_fails(exercise.on_gpu(&Room { count, ..room(&plan) }), "too large for its tables");

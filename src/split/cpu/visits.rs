@@ -7,24 +7,24 @@ use super::lists::Span;
 
 /// Where a visit starts, and to which list the vectors belong.
 #[derive(Clone, Copy, Default)]
-pub(in crate::split) struct Visit {
-    pub(in crate::split) vector: u32,
-    pub(in crate::split) list: u32,
+pub(super) struct Visit {
+    pub(super) vector: u32,
+    pub(super) list: u32,
 }
 
 #[derive(Default)]
-pub(in crate::split) struct Agenda {
+pub(super) struct Visits {
     doubles: Vec<Visit>,
     singles: Vec<Visit>,
 }
 
-impl Agenda {
-    /// Visits to two vectors each, and to one each, that cover every list once.
+impl Visits {
+    /// Covers every list once. Returns the visits to two vectors, and those to a single vector.
     #[inline(always)]
-    pub(in crate::split) fn cover(&mut self, spans: &[Span], vectors: usize) -> [&[Visit]; 2] {
+    pub(super) fn cover(&mut self, spans: &[Span], vectors: usize) -> [&[Visit]; 2] {
         // Visits are written before it is known that they are needed.
-        let doubles = with_room(&mut self.doubles, vectors / 2 + 2);
-        let singles = with_room(&mut self.singles, spans.len());
+        let doubles = with_capacity(&mut self.doubles, vectors / 2 + 2);
+        let singles = with_capacity(&mut self.singles, spans.len());
         let (mut double, mut single) = (0, 0);
         for (list, &Span { start, end }) in (0..).zip(spans) {
             let (mut vector, mut place) = (start, double);
@@ -45,9 +45,9 @@ impl Agenda {
 }
 
 #[inline(always)]
-fn with_room(visits: &mut Vec<Visit>, room: usize) -> &mut [Visit] {
-    if visits.len() < room {
-        visits.resize(room, Visit::default());
+fn with_capacity(visits: &mut Vec<Visit>, capacity: usize) -> &mut [Visit] {
+    if visits.len() < capacity {
+        visits.resize(capacity, Visit::default());
     }
     visits
 }

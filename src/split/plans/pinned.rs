@@ -1,13 +1,14 @@
 //! Holds plan 1 of the colour split to what release 0.1.0 computed. Users' checkpoints rest on it.
 
 use std::fmt::Write;
-use std::ops::ControlFlow::Continue;
 
-use super::SplitPlan;
-use super::plan::Rows;
-use super::sets::{Lines, Set};
-use super::stars::sets_of;
+use super::plan1::Plan1;
 use crate::plan::Plan;
+use crate::simd::Instructions;
+use crate::split::cpu;
+use crate::split::job::SplitPlan;
+use crate::split::layout::PerColour;
+use crate::split::sets::{Lines, Set};
 
 /// The set with bit i for line i, which does not depend on how the code numbers the lines.
 fn on_board(lines: &Lines, set: Set) -> u32 {
@@ -21,21 +22,20 @@ fn checksum(numbers: impl IntoIterator<Item = u32>) -> String {
 
 /// Every term of the unit, and its weight. The weights and the sets Co are thousands, so they
 /// stand as a checksum.
-fn definition(plan: &SplitPlan, unit: u64) -> String {
-    let (even, odd, job) = (&plan.even, &plan.odd, plan.job(unit));
-    let Rows { black, white } = job.runs(unit);
-    let mut all_re: Vec<Set> = sets_of(white).map(|set| even.all() ^ set).collect();
-    let mut all_ro: Vec<Set> = sets_of(black).collect();
+fn definition(plan: &Plan1, unit: u64) -> String {
+    let (even, odd, job) = (&plan.layout().even_rows, &plan.layout().odd_rows, plan.job(unit));
+    let PerColour { black: mut all_ro, white } = job.runs_of(unit).map(|run| run.sets());
+    let mut all_re: Vec<Set> = white.iter().map(|set| even.all() ^ set).collect();
     all_re.sort_unstable();
     all_ro.sort_unstable();
     let mut weights = Vec::new();
-    let wanted = job.wanted_columns(plan);
+    let row_weight = |re, ro| job.row_weights.of(PerColour { black: ro, white: even.all() ^ re });
     for (&re, &ro) in all_re.iter().flat_map(|re| all_ro.iter().map(move |ro| (re, ro))) {
-        weights.push(job.row_weight(re, ro) * job.column_weight(wanted[0]));
+        weights.push(row_weight(re, ro) * job.columns[0].1);
     }
     if let (Some(&re), Some(&ro)) = (all_re.first(), all_ro.first()) {
-        for &co in &wanted {
-            weights.extend([on_board(odd, co), job.row_weight(re, ro) * job.column_weight(co)]);
+        for &(co, weight) in &job.columns {
+            weights.extend([on_board(odd, co), row_weight(re, ro) * weight]);
         }
     }
     let list = |lines, sets: &[Set]| {
@@ -45,7 +45,7 @@ fn definition(plan: &SplitPlan, unit: u64) -> String {
     format!("Ce={:x} Re={re} Ro={ro} weights={}", on_board(even, job.ce), checksum(weights))
 }
 
-fn first_of_class(plan: &SplitPlan, unit: u64) -> u64 {
+fn first_of_class(plan: &Plan1, unit: u64) -> u64 {
     let (mut low, mut high) = (0, unit);
     while low < high {
         let middle = low.midpoint(high);
@@ -56,16 +56,15 @@ fn first_of_class(plan: &SplitPlan, unit: u64) -> u64 {
 }
 
 fn describe(n: usize) -> String {
-    let plan = SplitPlan::new(n);
+    let plan = Plan1::new(n);
     let units = plan.units();
     let spread = |parts: u64| (0..parts.min(units)).map(move |i| units * i / parts.min(units));
     let sizes = checksum(spread(5000).map(|unit| plan.work(unit) as u32));
     let mut text =
         format!("n={n} units={units} per-block={} sizes={sizes}\n", plan.units_per_block());
 
-    let mut worker = plan.worker(crate::Kernel::available()[0].instructions().unwrap());
-    let mut subtotal =
-        |unit| worker.subtotal(unit, &mut |_| Continue(())).continue_value().unwrap();
+    let mut worker = cpu::worker(&plan, Instructions::fastest());
+    let mut subtotal = |unit| worker.finish(unit).total;
     let numbered: Vec<u64> = match n {
         ..=16 => (0..units).collect(),
         17..=23 => spread(13).collect(),
@@ -80,7 +79,7 @@ fn describe(n: usize) -> String {
 
     if n > 16 {
         // The last unit of a Ce holds the sets that tie with it.
-        let last_of_its_ce = |unit| plan.job(unit).units().end - 1;
+        let last_of_its_ce = |unit| plan.job(unit).units.end - 1;
         let mut chosen: Vec<u64> = spread(4).skip(1).collect();
         chosen.extend([last_of_its_ce(0), last_of_its_ce(units / 40), units - units / 300 - 1]);
         chosen.extend([last_of_its_ce(units / 2), units - 1]);
@@ -93,7 +92,7 @@ fn describe(n: usize) -> String {
 
 #[test]
 fn plan_1_keeps_its_units_and_their_subtotals() {
-    let mut recorded = include_str!("../../tests/fixtures/split-plan-1.txt").lines();
+    let mut recorded = include_str!("../../../tests/fixtures/split-plan-1.txt").lines();
     for n in 0..=32 {
         describe(n).lines().for_each(|line| assert_eq!(Some(line), recorded.next()));
     }

@@ -1,17 +1,16 @@
-//! The two ways to count, and the plan that each makes for a size.
+//! The two ways to count.
 
 use std::fmt;
+use std::str::FromStr;
 
-use crate::backtrack::BacktrackPlan;
-use crate::error::{Error, MAX_N};
-use crate::plan::Plan;
-use crate::split::SplitPlan;
+use crate::names::{self, UnknownName};
 
 /// How to count. The methods share no counting logic, so each checks the other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Counts the black and the white squares apart, and multiplies. Far faster.
+    /// Counts the black and the white squares apart, and multiplies. It is far faster, unless
+    /// the board is nearly full or has few open squares.
     #[default]
     Split,
     /// Visits every solution by bitmask backtracking.
@@ -20,14 +19,6 @@ pub enum Method {
 
 impl Method {
     pub(crate) const ALL: [Self; 2] = [Self::Split, Self::Backtrack];
-
-    pub(crate) fn plan(self, n: u32) -> Result<Box<dyn Plan>, Error> {
-        match self {
-            _ if n > MAX_N => Err(Error::SizeTooLarge(n)),
-            Self::Split => Ok(Box::new(SplitPlan::new(n as usize))),
-            Self::Backtrack => Ok(Box::new(BacktrackPlan::new(n as usize))),
-        }
-    }
 }
 
 impl fmt::Display for Method {
@@ -36,5 +27,13 @@ impl fmt::Display for Method {
             Self::Split => "split",
             Self::Backtrack => "backtrack",
         })
+    }
+}
+
+impl FromStr for Method {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse("method", text, &Self::ALL)
     }
 }

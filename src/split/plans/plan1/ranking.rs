@@ -6,12 +6,16 @@
 
 use std::convert::identity;
 
-use super::sets::{Lines, Set};
-use super::stars::{Star, cut_into_stars, first_sets, sets_of};
+use super::stars::{cut_into_stars, first_sets};
+use crate::split::job::RowWeights;
+use crate::split::layout::PerColour;
+use crate::split::plans::bound::can_share_a_colour;
+use crate::split::sets::{Lines, Set};
+use crate::split::star::{Star, sets_of};
 
 /// The terms in which black has a given number of queens on even columns.
 #[derive(Clone, Copy)]
-pub(super) struct Class {
+pub(in crate::split) struct Class {
     n: usize,
     even: Lines,
     odd: Lines,
@@ -31,7 +35,7 @@ enum Twins {
 
 impl Class {
     /// The classes that symmetry leaves, less those that can hold no solution.
-    pub(super) fn all(n: usize, even: Lines, odd: Lines) -> impl Iterator<Item = Self> {
+    pub(in crate::split) fn all(n: usize, even: Lines, odd: Lines) -> impl Iterator<Item = Self> {
         let fewest = if n.is_multiple_of(2) { even.count().div_ceil(2) } else { 1 };
         let classes = (fewest..=even.count()).map(move |on_even| Self { n, even, odd, on_even });
         classes.filter(move |class| can_share_a_colour(n, class.larger_colour()))
@@ -43,7 +47,7 @@ impl Class {
         black.max(self.n - black)
     }
 
-    pub(super) fn on_odd(&self) -> usize {
+    pub(in crate::split) fn on_odd(&self) -> usize {
         self.on_even - self.n % 2
     }
 
@@ -56,20 +60,20 @@ impl Class {
     }
 
     /// For each rank of Ce in turn, how many Re and how many Ro go with it.
-    pub(super) fn row_sets(&self) -> Vec<[usize; 2]> {
+    pub(super) fn row_sets(&self) -> Vec<PerColour<usize>> {
         let sets = self.even.sets_of_size(self.on_even);
+        let both = |sets| PerColour { black: sets, white: sets };
         match self.twins() {
-            Twins::None => (1..=sets.len()).map(|ranks| [ranks; 2]).collect(),
-            Twins::Complements => (1..=sets.len() / 2).map(|ranks| [2 * ranks; 2]).collect(),
+            Twins::None => (1..=sets.len()).map(both).collect(),
+            Twins::Complements => (1..=sets.len() / 2).map(|ranks| both(2 * ranks)).collect(),
             Twins::Mirrors => {
                 let ranks = sets.iter().filter(|&&set| set <= self.even.mirror(set)).count();
                 let all_ro = self.odd.sets_of_size(self.on_odd()).len();
-                (1..=ranks).map(|ranks| [ranks, all_ro]).collect()
+                (1..=ranks).map(|ranks| PerColour { black: all_ro, white: ranks }).collect()
             }
         }
     }
 
-    /// Up to a quarter of a second of work.
     pub(super) fn ranking(self) -> Ranking {
         let (even, odd) = (&self.even, &self.odd);
         let black_stars = || cut_into_stars(&odd.sets_of_size(self.on_odd()), odd.all(), identity);
@@ -103,12 +107,12 @@ impl Class {
     }
 }
 
-pub(super) struct Ranking {
+pub(in crate::split) struct Ranking {
     class: Class,
     /// One set of each rank.
     by_rank: Vec<Set>,
-    /// By set. On an even board the mirror turns odd lines into the same bits of even lines, so
-    /// this serves both.
+    /// The rank of each set. On an even board the mirror turns odd lines into the same bits of even
+    /// lines, so this serves both parities.
     ranks: Vec<u16>,
     /// A colour's stars for the highest Ce, if those of any other Ce are a beginning of them.
     white: Option<Vec<Star>>,
@@ -124,52 +128,54 @@ impl Ranking {
         self.ranks[set as usize]
     }
 
-    /// White's and black's rows on odd columns, for a Ce with so many Re and Ro.
-    pub(super) fn stars(&self, ce: Set, [re, ro]: [usize; 2]) -> [Vec<Star>; 2] {
+    /// Each colour's rows on the odd columns, for a Ce that goes with this many `sets` of them.
+    pub(super) fn stars(&self, ce: Set, sets: PerColour<usize>) -> PerColour<Vec<Star>> {
         let all = self.class.even.all();
-        let cut_anew = |flip: Set| {
-            let kept = (0..=all).filter(|&set| self.rank(set ^ flip) <= self.rank(ce));
+        let cut_anew = || {
+            let kept = (0..=all).filter(|&set| self.rank(set ^ all) <= self.rank(ce));
             cut_into_stars(&kept.collect::<Vec<Set>>(), all, identity)
         };
         let white =
-            self.white.as_ref().map_or_else(|| cut_anew(all), |stars| first_sets(stars, re));
+            self.white.as_ref().map_or_else(cut_anew, |stars| first_sets(stars, sets.white));
         // Without stars of its own, black has the same sets as white.
-        let black =
-            self.black.as_ref().map_or_else(|| white.clone(), |stars| first_sets(stars, ro));
-        [white, black]
+        let black = self
+            .black
+            .as_ref()
+            .map_or_else(|| white.clone(), |stars| first_sets(stars, sets.black));
+        PerColour { black, white }
     }
 
-    /// A term stands for `row_weight * column_weight` terms. For kept Re and Ro only.
-    pub(super) fn row_weight(&self, ce: Set, re: Set, ro: Set) -> u32 {
-        let Class { n, even, .. } = &self.class;
-        match n {
-            0 => 1,
-            n if n % 2 == 0 => {
-                4 >> u32::from([re, ro].map(|set| self.rank(set)).contains(&self.rank(ce)))
+    /// On an even board the weight is 4, halved if Re or Ro has the rank of Ce. On an odd board it
+    /// is 8, halved if Ce is its own mirror image, again if Re is, and again if Re is Ce.
+    pub(super) fn row_weights(&self, ce: Set) -> RowWeights {
+        let Class { n, even, .. } = self.class;
+        let sets = || (0..=even.all()).filter(|&set| self.rank(set) <= self.rank(ce));
+        let (untied, of_ro, of_re): (u32, Vec<_>, Vec<_>) = match n {
+            0 => (1, Vec::new(), Vec::new()),
+            _ if n % 2 == 0 => {
+                let tied = || sets().filter(|&set| self.rank(set) == self.rank(ce));
+                (4, tied().map(|ro| (ro, 1)).collect(), tied().map(|re| (re, 1)).collect())
             }
             _ => {
-                let ties = [re == even.mirror(re), ce == even.mirror(ce), re == ce];
-                8 >> ties.into_iter().filter(|&tie| tie).count()
+                let ties = |re| (re, u8::from(re == even.mirror(re)) | u8::from(re == ce) << 1);
+                let of_re = sets().map(ties).filter(|&(_, ties)| ties != 0).collect();
+                (8 >> u32::from(ce == even.mirror(ce)), Vec::new(), of_re)
             }
-        }
+        };
+        let white = of_re.into_iter().rev().map(|(re, ties)| (even.all() ^ re, ties)).collect();
+        RowWeights { untied, ties: PerColour { black: of_ro, white } }
     }
 
-    /// 0, 1 or 2; see [`Self::row_weight`].
-    pub(super) fn column_weight(&self, ce: Set, co: Set) -> u32 {
-        if self.class.twins() == Twins::Mirrors {
-            return 1;
-        }
-        u32::from(self.rank(co) < self.rank(ce)) + u32::from(self.rank(co) <= self.rank(ce))
+    /// On an even board, a Co has the weight 2 if it ranks below Ce, and 1 if it has the same rank.
+    /// On an odd board, every Co has the weight 1.
+    pub(super) fn columns(&self, ce: Set) -> Vec<(Set, u32)> {
+        let weight = |co| match self.class.twins() {
+            Twins::Mirrors => 1,
+            _ => {
+                u32::from(self.rank(co) < self.rank(ce)) + u32::from(self.rank(co) <= self.rank(ce))
+            }
+        };
+        let sets = self.class.odd.sets_of_size(self.class.on_odd()).into_iter();
+        sets.map(|co| (co, weight(co))).filter(|&(_, weight)| weight > 0).collect()
     }
-}
-
-/// False only if so many queens cannot all stand on one colour.
-///
-/// Measured from the centre, (r + c)² + (r - c)² = 2r² + 2c² for each queen. Diagonals of one
-/// colour are two apart, so the left side sums to at least 2(q³ - q)/3 over q queens. The right
-/// side sums to at most what the q outermost lines give.
-fn can_share_a_colour(n: usize, queens: usize) -> bool {
-    let twice_the_distance = |rank: usize| n - 1 - rank / 2 * 2;
-    let most: usize = (0..queens).map(|rank| twice_the_distance(rank).pow(2)).sum();
-    2 * (queens.pow(3) - queens) <= 3 * most
 }

@@ -1,26 +1,20 @@
-//! Groups row sets so that they share as much work as they can.
-//!
-//! The units are cut along these stars, so any change to what comes out changes their meaning.
+//! How plan 1 groups row sets into stars, and puts the stars in order. Its runs are cut along them.
 
 use std::cmp::Reverse;
 
-use super::sets::{Set, members, pairs_in, size};
+use crate::split::sets::{Set, members, pairs_in, size};
+use crate::split::star::Star;
 
-/// The most row sets in a star.
-pub(super) const STAR_SETS: usize = 16;
+/// The most row sets that this plan puts in a star.
+const STAR_SETS: usize = 16;
 
-/// Row sets that share all but two rows. A star costs about the same, full or not.
-#[derive(Clone, Debug)]
-pub(super) struct Star {
-    /// The shared rows, in the order in which they get their queens; see [`choose_paths`].
-    pub(super) path: Vec<usize>,
-    pub(super) shared: Set,
-    pub(super) sets: Vec<Set>,
-}
-
-/// Puts each set of `family` into one star, fullest star first; but of a set and its `twin`, only
-/// one. The sets are distinct subsets of `all`, of one size.
-pub(super) fn cut_into_stars(family: &[Set], all: Set, twin: impl Fn(Set) -> Set) -> Vec<Star> {
+/// Puts each set of `family` into one star, and returns the fullest stars first. Of a set and its
+/// `twin`, only one is used. The sets are distinct subsets of `all`, and have one size.
+pub(in crate::split) fn cut_into_stars(
+    family: &[Set],
+    all: Set,
+    twin: impl Fn(Set) -> Set,
+) -> Vec<Star> {
     // A core is a set less two rows. Sets too small for that all get the empty core.
     let cores = |set: Set| match size(set) {
         ..2 => vec![0],
@@ -28,7 +22,7 @@ pub(super) fn cut_into_stars(family: &[Set], all: Set, twin: impl Fn(Set) -> Set
     };
     let mut waiting: Vec<Waiting> =
         family.iter().map(|&set| Waiting { set, cores: cores(set), chances: 0 }).collect();
-    // By core: how many waiting sets hold it, and the sum of their chances.
+    // The reach of a core is how many waiting sets hold it. Its crowding is the sum of their chances.
     let (mut reach, mut crowding) = (vec![0; all as usize + 1], vec![0; all as usize + 1]);
     waiting.iter().flat_map(Waiting::cores).for_each(|core| reach[core] += 1);
     let mut live: Vec<usize> = (0..reach.len()).filter(|&core| reach[core] > 0).collect();
@@ -77,10 +71,6 @@ impl Waiting {
     }
 }
 
-pub(super) fn sets_of(stars: &[Star]) -> impl Iterator<Item = Set> {
-    stars.iter().flat_map(|star| &star.sets).copied()
-}
-
 /// The stars that hold the first `sets` sets of `stars`, and no others.
 pub(super) fn first_sets(stars: &[Star], mut sets: usize) -> Vec<Star> {
     let cut = |star: &Star| {
@@ -92,7 +82,7 @@ pub(super) fn first_sets(stars: &[Star], mut sets: usize) -> Vec<Star> {
 }
 
 /// Gives the stars their paths, and puts those that begin alike next to each other.
-pub(super) fn choose_paths(stars: &mut [Star]) {
+pub(in crate::split) fn choose_paths(stars: &mut [Star]) {
     extend_paths(stars, 0);
 }
 

@@ -1,34 +1,32 @@
-//! The units of backtracking: the ways to fill the first columns.
+//! Plan 1 of backtracking, for a plain board: a unit is a way to fill the first columns.
 //!
 //! The ways to fill up to four columns are listed, with the first queen in the upper half of the
 //! board. Any further column is a digit of the unit's number, which picks among the rows still
-//! empty; if that queen is attacked, the subtotal is 0. docs/units.md defines it in full.
+//! empty; if that queen is attacked, the subtotal is 0.
 
-use super::BacktrackWorker;
-use crate::plan::{Plan, Worker};
-use crate::simd::{Instructions, with_vectors};
+use crate::plan::Plan;
 
 /// The list of five columns would have five million entries.
 const LISTED_COLUMNS: usize = 4;
 
 /// A partial solution, as the next column sees it: a bit per row.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Prefix {
-    pub(super) empty_rows: u32,
-    pub(super) rising: u32,
-    pub(super) falling: u32,
+pub(in crate::backtrack) struct Prefix {
+    pub(in crate::backtrack) empty_rows: u32,
+    pub(in crate::backtrack) rising: u32,
+    pub(in crate::backtrack) falling: u32,
 }
 
 impl Prefix {
-    pub(super) fn empty(n: usize) -> Self {
+    pub(in crate::backtrack) fn empty(n: usize) -> Self {
         Self { empty_rows: ((1_u64 << n) - 1) as u32, rising: 0, falling: 0 }
     }
 
-    pub(super) fn safe_rows(self) -> u32 {
+    pub(in crate::backtrack) fn safe_rows(self) -> u32 {
         self.empty_rows & !(self.rising | self.falling)
     }
 
-    pub(super) fn columns_left(self) -> usize {
+    pub(in crate::backtrack) fn columns_left(self) -> usize {
         self.empty_rows.count_ones() as usize
     }
 
@@ -41,7 +39,7 @@ impl Prefix {
     }
 
     /// Every way to fill one more column.
-    pub(super) fn children(self) -> impl ExactSizeIterator<Item = Self> {
+    pub(in crate::backtrack) fn children(self) -> impl ExactSizeIterator<Item = Self> {
         single_bits(self.safe_rows()).map(move |queen| self.with_queen(queen))
     }
 }
@@ -61,7 +59,7 @@ struct Start {
     prefix: Prefix,
 }
 
-pub(crate) struct BacktrackPlan {
+pub(crate) struct Plan1 {
     n: usize,
     /// In lexicographic order.
     starts: Vec<Start>,
@@ -70,7 +68,7 @@ pub(crate) struct BacktrackPlan {
     units_per_start: u64,
 }
 
-impl BacktrackPlan {
+impl Plan1 {
     pub(crate) fn new(n: usize) -> Self {
         let (board, listed) = (Prefix::empty(n), depth(n).min(LISTED_COLUMNS));
         let upper_half = (0..).zip(board.children()).take(n.div_ceil(2));
@@ -93,13 +91,13 @@ impl BacktrackPlan {
     }
 
     /// 2 if the unit stands for its mirror image too, else 1.
-    pub(super) fn weight(&self, unit: u64) -> u128 {
+    pub(in crate::backtrack) fn weight(&self, unit: u64) -> u128 {
         let row = self.start(unit).first_row;
         row.map_or(1, |row| if usize::from(2 * row + 1) == self.n { 1 } else { 2 })
     }
 
     /// `None` if two of the unit's queens attack each other.
-    pub(super) fn prefix(&self, unit: u64) -> Option<Prefix> {
+    pub(in crate::backtrack) fn prefix(&self, unit: u64) -> Option<Prefix> {
         let mut digits = unit % self.units_per_start;
         self.radices.iter().try_fold(self.start(unit).prefix, |prefix, radix| {
             let queen = single_bits(prefix.empty_rows).nth((digits % radix) as usize)?;
@@ -109,36 +107,15 @@ impl BacktrackPlan {
     }
 }
 
-impl Plan for BacktrackPlan {
+impl Plan for Plan1 {
     fn units(&self) -> u64 {
         self.starts.len() as u64 * self.units_per_start
     }
 
-    // Units are many and alike, and those that are empty are spread evenly among the rest.
-    fn work(&self, _unit: u64) -> f64 {
-        1.0
-    }
-
-    fn total_work(&self) -> f64 {
-        self.units() as f64
-    }
-
-    fn worker(&self, instructions: Instructions) -> Box<dyn Worker + '_> {
-        with_vectors!(v = instructions => Box::new(BacktrackWorker::new(v, self)))
-    }
-
     // Transposing a solution gives another, so the counts by the row of the first column's queen
-    // are also those by the column of the first row's queen. A block is one unit.
-    fn by_column(&self, blocks: &mut dyn Iterator<Item = (u64, u128)>) -> Option<Vec<u128>> {
-        let mut by_place = vec![0; self.n];
-        for (unit, subtotal) in blocks {
-            if let Some(row) = self.start(unit).first_row.map(usize::from) {
-                let each = subtotal / self.weight(unit);
-                by_place[row] += each;
-                by_place[self.n - 1 - row] += subtotal - each;
-            }
-        }
-        Some(by_place)
+    // are also those by the column of the first row's queen.
+    fn column_of(&self, block: u64) -> Option<usize> {
+        self.start(block).first_row.map(usize::from)
     }
 }
 

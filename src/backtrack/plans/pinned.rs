@@ -1,14 +1,14 @@
 //! Holds plan 1 of backtracking to what release 0.1.0 computed. Users' checkpoints rest on it.
 
 use std::fmt::Write;
-use std::ops::ControlFlow::Continue;
 
-use super::BacktrackPlan;
-use super::plan::Prefix;
+use super::plan1::{Plan1, Prefix};
+use crate::backtrack::plain;
 use crate::plan::Plan;
+use crate::simd::Instructions;
 
 fn describe(n: usize) -> String {
-    let plan = BacktrackPlan::new(n);
+    let plan = Plan1::new(n);
     let units = plan.units();
     let spread = |parts: u64| {
         let parts = parts.min(units);
@@ -17,11 +17,8 @@ fn describe(n: usize) -> String {
     let mut text = format!("n={n} units={units} per-block={}\n", plan.units_per_block());
 
     if n <= 20 {
-        let mut worker = plan.worker(crate::Kernel::available()[0].instructions().unwrap());
-        let subtotal = |unit| {
-            let subtotal = worker.subtotal(unit, &mut |_| Continue(()));
-            format!("{unit}:{}", subtotal.continue_value().unwrap())
-        };
+        let mut worker = plain::worker(&plan, Instructions::fastest());
+        let subtotal = |unit| format!("{unit}:{}", worker.finish(unit).total);
         let numbered = spread(match n {
             ..=14 => units,
             15..=18 => 13,
@@ -45,7 +42,7 @@ fn describe(n: usize) -> String {
 
 #[test]
 fn plan_1_keeps_its_units_and_their_subtotals() {
-    let mut recorded = include_str!("../../tests/fixtures/backtrack-plan-1.txt").lines();
+    let mut recorded = include_str!("../../../tests/fixtures/backtrack-plan-1.txt").lines();
     for n in 0..=32 {
         describe(n).lines().for_each(|line| assert_eq!(Some(line), recorded.next()));
     }

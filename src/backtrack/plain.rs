@@ -4,25 +4,30 @@
 //! to try. A step takes a batch from one stack and tries one row of each node, so every lane works.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
-use super::plan::{BacktrackPlan, Prefix};
-use crate::plan::{AfterPiece, Guess, Worker};
-use crate::simd::Lanes;
+use super::plans::plan1::{Plan1, Prefix};
+use crate::plan::{AfterPiece, Guess, Subtotal, Worker};
+use crate::simd::{Instructions, Lanes, with_vectors};
 
 /// Nodes in a step: enough to hide the latency of one vector's work, and few enough for the cache.
 const BATCH: usize = 256;
-/// A stack gets a step's children only while it holds less than a batch. Stores run a vector over.
-const ROOM: usize = 2 * BATCH + 16;
+/// A stack gets the children of a step only while it holds less than a batch, and a store may run
+/// one vector past the last node.
+const CAPACITY: usize = 2 * BATCH + 16;
 /// A piece is a prefix with at most this many columns left: some milliseconds of work.
 pub(super) const PIECE_COLUMNS: usize = 14;
 
-/// Rows to try, empty rows, rising diagonals, falling diagonals.
+pub(crate) fn worker(plan: &Plan1, instructions: Instructions) -> Box<dyn Worker + '_> {
+    with_vectors!(v = instructions => Box::new(PlainWorker::new(v, plan)))
+}
+
+/// A partial solution, as four masks: the rows to try, the empty rows, and the rising and
+/// falling diagonals.
 type Node<T> = [T; 4];
 
 #[derive(Clone)]
 struct Stack {
-    fields: Node<[u32; ROOM]>,
+    fields: Node<[u32; CAPACITY]>,
     len: usize,
 }
 
@@ -30,7 +35,7 @@ struct Stack {
 #[inline(always)]
 fn append<V: Lanes>(
     v: V,
-    to: &mut Node<[u32; ROOM]>,
+    to: &mut Node<[u32; CAPACITY]>,
     at: usize,
     nodes: Node<V::Vector>,
     keep: u32,
@@ -84,16 +89,16 @@ fn last_two_columns<V: Lanes>(v: V, [safe, empty, rising, falling]: Node<V::Vect
     low_first.count_ones() + high_first.count_ones()
 }
 
-pub(super) struct BacktrackWorker<'a, V> {
+pub(super) struct PlainWorker<'a, V> {
     v: V,
-    plan: &'a BacktrackPlan,
+    plan: &'a Plan1,
     /// By the number of columns left.
     stacks: Vec<Stack>,
 }
 
-impl<'a, V: Lanes> BacktrackWorker<'a, V> {
-    pub(super) fn new(v: V, plan: &'a BacktrackPlan) -> Self {
-        let stacks = vec![Stack { fields: [[0; ROOM]; 4], len: 0 }; PIECE_COLUMNS + 1];
+impl<'a, V: Lanes> PlainWorker<'a, V> {
+    pub(super) fn new(v: V, plan: &'a Plan1) -> Self {
+        let stacks = vec![Stack { fields: [[0; CAPACITY]; 4], len: 0 }; PIECE_COLUMNS + 1];
         Self { v, plan, stacks }
     }
 
@@ -167,34 +172,37 @@ impl<'a, V: Lanes> BacktrackWorker<'a, V> {
     }
 }
 
-/// The deepest stack with a full batch, so that none overflows; else the shallowest with a node.
+/// Picks the deepest stack that has a full batch, so that none overflows. If there is none, it
+/// picks the shallowest stack that has a node, so that the batches below it fill up.
 #[inline(always)]
 fn next_stack(stacks: &[Stack]) -> Option<usize> {
     let full = stacks.iter().position(|stack| stack.len >= BATCH);
     full.or_else(|| stacks.iter().rposition(|stack| stack.len > 0))
 }
 
-impl<V: Lanes> Worker for BacktrackWorker<'_, V> {
-    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), u128> {
+impl<V: Lanes> Worker for PlainWorker<'_, V> {
+    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
         let Some(prefix) = self.plan.prefix(unit) else {
-            return after_piece(1.0).map_continue(|()| 0);
+            return after_piece(1.0).map_continue(|()| 0.into());
         };
         self.solutions(prefix, 1.0, after_piece)
-            .map_continue(|count| count * self.plan.weight(unit))
+            .map_continue(|count| (count * self.plan.weight(unit)).into())
     }
 
-    /// Knuth's estimate: a random way down to a piece, times the choices passed.
-    fn guess(&mut self, unit: u64, random: &mut fastrand::Rng) -> Guess {
+    /// Knuth's estimate: take a random way down to a piece, and multiply by the choices passed.
+    fn guess(
+        &mut self,
+        unit: u64,
+        random: &mut fastrand::Rng,
+        after_piece: AfterPiece,
+    ) -> ControlFlow<(), Guess> {
         let (mut found, mut pieces) = (self.plan.prefix(unit), 1.0);
         while let Some(prefix) = found.filter(|prefix| prefix.columns_left() > PIECE_COLUMNS) {
             pieces *= prefix.children().len() as f64;
             found = random.choice(prefix.children());
         }
-        found.map_or(Guess::default(), |prefix| {
-            let started = Instant::now();
-            let solutions = u128::from(self.piece(prefix)) * self.plan.weight(unit);
-            let seconds = started.elapsed().as_secs_f64();
-            Guess { subtotal: solutions as f64 * pieces, seconds: seconds * pieces }
-        })
+        let Some(prefix) = found else { return ControlFlow::Continue(Guess::default()) };
+        let guess = Guess::timing(|| self.solutions(prefix, 1.0, after_piece));
+        guess.map_continue(|guess| guess.scaled(pieces * self.plan.weight(unit) as f64, pieces))
     }
 }

@@ -1,0 +1,10 @@
+//! The units of backtracking. docs/units.md defines them.
+//!
+//! **These files are frozen.** Checkpoints hold subtotals by the number of their unit, so a change
+//! to what a unit means needs a new version of the plan, in a new file.
+
+#[cfg(test)]
+mod pinned;
+pub(super) mod plan1;
+pub(super) mod plan2;
+pub(super) mod symmetric;

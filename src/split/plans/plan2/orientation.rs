@@ -1,0 +1,34 @@
+//! Chooses how the board lies: whether it is transposed, and which columns the seeds fill.
+
+use std::cmp::Reverse;
+
+use super::symmetry::Rules;
+use crate::board::Board;
+use crate::plan::{Remainder, Symmetry};
+use crate::split::layout::Layout;
+
+/// If `row` is given, the layout counts by the column of that row's queen.
+pub(super) fn choose(board: &Board, row: Option<usize>) -> (Layout, Rules) {
+    let upright = Remainder::of(board);
+    let transposed = upright.image(Symmetry::TRANSPOSE);
+    if let Some(row) = row {
+        // The row becomes a seed column, so its queen is always in a seed. Of the symmetries, only
+        // the mirror that leaves the column in its place is used.
+        let layout = Layout { marked_column: Some(row), ..Layout::new(&transposed, row % 2) };
+        let mirror = [Symmetry::TOP_TO_BOTTOM].into_iter().filter(|&it| transposed.has(it));
+        let rules = Rules::new(&layout, mirror);
+        return (layout, rules);
+    }
+    let orient = |(remainder, seed_parity): (&Remainder, usize)| {
+        let layout = Layout::new(remainder, seed_parity);
+        let rules = Rules::new(&layout, Symmetry::all().filter(|&it| remainder.has(it)));
+        (layout, rules)
+    };
+    // A rule about Co saves little, since a kernel finds every Co at once. And the more columns a
+    // table has, the more work its cells share.
+    let drawbacks = |(layout, rules): &(Layout, Rules)| {
+        (rules.restrict_co(), Reverse(layout.table_columns.count()))
+    };
+    let choices = [(&upright, 0), (&upright, 1), (&transposed, 0), (&transposed, 1)];
+    choices.into_iter().map(orient).min_by_key(drawbacks).expect("there are four choices")
+}
