@@ -57,7 +57,7 @@ fn json_is_an_object_per_line_with_counts_as_strings() {
     assert_eq!(
         objects("--json 7..8 --threads 2 --kernel portable"),
         [(7, "40"), (8, "92")].map(|(n, count)| {
-            json!({"n": n, "count": count, "method": "split", "kernel": "portable", "threads": 2})
+            json!({"n": n, "count": count, "method": "split", "kernel": "portable", "threads": 2, "plan": 1, "question": "total"})
         })
     );
     let by_column = &objects("4 --by-column --json")[0];
