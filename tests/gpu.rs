@@ -203,6 +203,38 @@ fn the_work_of_a_failed_gpu_goes_to_the_others() {
 }
 
 #[test]
+fn a_watchdog_that_loses_every_gpu_says_that_the_process_must_start_again() {
+    let advice = "may have lost CUDA on all its GPUs until it is started again";
+    let machine = Machine::with("watchdog=5,spreads=1 ok");
+    let (out, errors) = machine.expect(1, "14 --device gpu --checkpoint q --quiet");
+    assert!(out.is_empty() && errors.lines().count() == 2, "{out}{errors}");
+    assert!(errors.lines().all(|line| line.contains(advice)), "{errors}");
+    assert_eq!(machine.expect(0, "14 --gpus 1 --checkpoint q").0, "365596\n");
+
+    // The CPU finishes the count in which the GPUs are lost, and any that follows.
+    let machine = Machine::with("watchdog=2,spreads=1 ok");
+    let (out, errors) = machine.expect(0, "17..18 --device all --quiet");
+    assert_eq!(out, "17 95815104\n18 666090624\n");
+    assert!(errors.contains(advice), "{errors}");
+}
+
+#[test]
+fn a_toolkits_stub_is_named_as_the_cause() {
+    let mut with_stub = command("8 --device gpu");
+    with_stub.env("LD_LIBRARY_PATH", &*shim::FOLDER).env("SHIM_STUB", "1");
+    let (_, errors) = ended(1, with_stub.spawn().unwrap());
+    let advice = format!("remove '{}' from LD_LIBRARY_PATH", shim::FOLDER.display());
+    assert!(errors.contains("stub libcuda.so") && errors.contains(&advice), "{errors}");
+}
+
+#[test]
+fn gpus_with_the_shared_memory_of_real_cards_count_rightly() {
+    for gpu in ["multiprocessor=100", "multiprocessor=164", "multiprocessor=228"] {
+        assert_eq!(Machine::with(gpu).expect(0, "13 --device gpu").0, "73712\n", "{gpu}");
+    }
+}
+
+#[test]
 fn a_count_moves_between_devices_and_each_audits_the_other() {
     let machine = Machine::with("ok");
     let mut child = machine.start("14 --checkpoint q --device gpu");

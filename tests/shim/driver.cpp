@@ -3,7 +3,8 @@
 //
 // SHIM_GPUS describes the GPUs: "memory=100,watchdog=30 capability=6 ok" makes three. The settings
 // are those of `Gpu`. SHIM_VERSION is the driver's CUDA version, and SHIM_LOG a file that gets a
-// line for each GPU that starts, and for each launch that fails.
+// line for each GPU that starts, and for each launch that fails. If SHIM_STUB is set, the library
+// acts as the stub in a CUDA toolkit, which fails at once.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -28,6 +29,7 @@ enum Result {
   SUCCESS = 0,
   INVALID_VALUE = 1,
   OUT_OF_MEMORY = 2,
+  STUB_LIBRARY = 34,
   NO_DEVICE = 100,
   INVALID_CONTEXT = 201,
   NOT_FOUND = 500,
@@ -37,11 +39,14 @@ enum Result {
 
 struct Gpu {
   std::map<std::string, long> settings = {
-      {"memory", 1024},                    // MiB
-      {"shared", 48 << 10},                // bytes for a block
-      {"capability", 7},    {"pools", 1},  // whether it allocates in the order of streams
-      {"watchdog", 0},                     // this launch is cut half-way, and the context is lost
-      {"refuses", 0},                      // this launch does not start, and later ones do
+      {"memory", 1024},        // MiB
+      {"shared", 48 << 10},    // bytes of shared memory for a block
+      {"multiprocessor", 64},  // KiB of shared memory in a multiprocessor
+      {"capability", 7},       // the major number of the compute capability
+      {"pools", 1},            // whether it allocates in the order of streams
+      {"watchdog", 0},         // this launch is cut half-way, and the context is lost
+      {"spreads", 0},          // whether the watchdog's error loses the other GPUs too
+      {"refuses", 0},          // this launch does not start, and later ones do
   };
   size_t index;
   std::atomic<long> launches = 0;
@@ -139,6 +144,7 @@ Result give(T* to, U value) {
 extern "C" {
 
 Result cuDriverGetVersion(int* version) {
+  if (getenv("SHIM_STUB")) return STUB_LIBRARY;
   return give(version, atoi(getenv("SHIM_VERSION") ?: "12000"));
 }
 
@@ -148,6 +154,7 @@ Result cuInit(unsigned) {
 }
 
 Result cuGetErrorString(Result error, const char** words) {
+  if (getenv("SHIM_STUB")) return STUB_LIBRARY;
   switch (error) {
     case NO_DEVICE:
       return give(words, "no device");
@@ -183,7 +190,7 @@ Result cuDeviceGetAttribute(int* value, int attribute, int device) {
     case 75:
       return give(value, settings.at("capability"));
     case 81:
-      return give(value, 64 << 10);  // shared memory of a multiprocessor
+      return give(value, settings.at("multiprocessor") << 10);
     case 115:
       return give(value, settings.at("pools"));
     default:
@@ -263,10 +270,10 @@ Result cuMemsetD8Async(char* at, unsigned char byte, size_t bytes, Stream* strea
                                  : INVALID_VALUE;
 }
 
+// The source is read as late as NVIDIA's documentation allows, so it must still be there by then.
 Result cuMemcpyHtoDAsync_v2(char* to, const char* from, size_t bytes, Stream* stream) {
-  if (!is_allocated(to, bytes)) return INVALID_VALUE;
-  return enqueue(stream,
-                 [to, staged = std::string(from, bytes)] { staged.copy(to, staged.size()); });
+  return is_allocated(to, bytes) ? enqueue(stream, [=] { memcpy(to, from, bytes); })
+                                 : INVALID_VALUE;
 }
 
 Result cuMemcpyDtoHAsync_v2(char* to, char* from, size_t bytes, Stream* stream) {
@@ -301,7 +308,10 @@ Result cuLaunchKernel(Function* function, unsigned width, unsigned height, unsig
         shim::run_warp(warp, function->kernel->call, pointers.data());
       }
     }
-    if (is_cut) current->lost = TIMEOUT;
+    if (!is_cut) return;
+    for (Gpu& gpu : gpus) {
+      if (&gpu == current || current->settings.at("spreads")) gpu.lost = TIMEOUT;
+    }
   });
 }
 }

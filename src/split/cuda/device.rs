@@ -1,13 +1,17 @@
-//! NVIDIA GPUs: finding them, and starting them. The driver is loaded at run time, and only here.
+//! Finds NVIDIA GPUs and starts them. The driver is loaded at run time, so the program also runs on
+//! a machine that has none.
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use cudarc::driver::sys::{self, CUdevice_attribute as Attribute};
-use cudarc::driver::{CudaContext, CudaModule, DriverError, result};
+use cudarc::driver::{CudaContext, CudaFunction, CudaModule, DriverError, result};
 
+use super::stream::Stream;
 use crate::error::Error;
 use crate::plan::Fault;
+
+const PTX: &str = include_str!("kernel.ptx");
 
 /// The CUDA version and the compute capability that scripts/ptx.py compiles for.
 const OLDEST_DRIVER: i32 = 12_000;
@@ -31,24 +35,37 @@ pub struct Gpu {
     started: Arc<OnceLock<Result<Started, Fault>>>,
 }
 
-impl From<DriverError> for Fault {
-    fn from(error: DriverError) -> Self {
-        let words = error.error_string().map_or("a driver error".into(), |it| it.to_string_lossy());
-        Self(format!("{words} (CUDA error {})", error.0 as u32))
+/// A GPU that has loaded the kernels of kernel.cu. Its context stays private, so that all work goes
+/// through a [`Stream`].
+#[derive(Debug)]
+pub(super) struct Started {
+    context: Arc<CudaContext>,
+    kernels: Arc<CudaModule>,
+    free_memory: usize,
+}
+
+impl Started {
+    /// The bytes that were free before any count took some.
+    pub(super) fn free_memory(&self) -> usize {
+        self.free_memory
+    }
+
+    pub(super) fn attribute(&self, attribute: Attribute) -> Result<u32, DriverError> {
+        self.context.attribute(attribute).map(|value| value as u32)
+    }
+
+    pub(super) fn kernel(&self, name: &str) -> Result<CudaFunction, DriverError> {
+        self.kernels.load_function(name)
+    }
+
+    pub(super) fn new_stream(&self) -> Result<Arc<Stream>, DriverError> {
+        Stream::new(&self.context)
     }
 }
 
-/// A GPU that has its program.
-#[derive(Debug)]
-pub(crate) struct Started {
-    pub(crate) context: Arc<CudaContext>,
-    pub(crate) program: Arc<CudaModule>,
-    /// In bytes, before any count took some.
-    pub(crate) free_memory: usize,
-}
-
 impl Gpu {
-    /// The GPUs that the driver shows; at least one. `CUDA_VISIBLE_DEVICES` narrows them.
+    /// The GPUs that the driver shows, of which there is at least one. The variable
+    /// `CUDA_VISIBLE_DEVICES` can hide some.
     ///
     /// # Errors
     /// [`Error::NoGpu`] if there is no driver, one that is too old, or no GPU.
@@ -71,9 +88,9 @@ impl Gpu {
         self.memory
     }
 
-    /// The driver compiles `ptx` on the first call; later calls get that program.
-    pub(crate) fn start(&self, ptx: &str) -> Result<&Started, Fault> {
-        self.started.get_or_init(|| start(self.index, ptx)).as_ref().map_err(Fault::clone)
+    /// Only the first call does any work: it has the driver compile the kernels.
+    pub(super) fn start(&self) -> Result<&Started, Fault> {
+        self.started.get_or_init(|| start(self.index)).as_ref().map_err(Fault::clone)
     }
 
     pub(crate) fn failure(&self, Fault(cause): Fault) -> Error {
@@ -93,7 +110,7 @@ impl fmt::Display for Gpu {
 }
 
 fn find_all() -> Result<Vec<Gpu>, Fault> {
-    // cudarc panics if the driver, or one of its functions, is missing.
+    // cudarc panics if the driver or one of its functions is missing, so both are checked first.
     // SAFETY: this loads the driver's library, as any other use of it would.
     if !unsafe { sys::is_culib_present() } {
         return Err(Fault("the NVIDIA driver is not installed".into()));
@@ -119,15 +136,16 @@ fn find_all() -> Result<Vec<Gpu>, Fault> {
     }
 }
 
-fn start(index: usize, ptx: &str) -> Result<Started, Fault> {
+fn start(index: usize) -> Result<Started, Fault> {
     let context = CudaContext::new(index)?;
     let capability = context.attribute(Attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?;
     if capability < OLDEST_CAPABILITY {
         let needed = OLDEST_CAPABILITY;
         return Err(Fault(format!("its compute capability is {capability}; {needed} is needed")));
     }
-    // SAFETY: each buffer is used on the one stream that made it, so no stream waits for another.
+    // SAFETY: a `Buffer` can be used only on the stream that made it, so no stream has to wait for
+    // another.
     unsafe { context.disable_event_tracking() };
-    let program = context.load_module(ptx.into())?;
-    Ok(Started { free_memory: context.mem_get_info()?.0, context, program })
+    let kernels = context.load_module(PTX.into())?;
+    Ok(Started { free_memory: context.mem_get_info()?.0, context, kernels })
 }

@@ -1,18 +1,20 @@
-//! One host thread's way through the units, on one stream of a GPU. Units are cut into tiles, a
-//! star of each colour, and a *batch* is as many tiles as the tables have room for.
+//! A *feeder* is a host thread that turns units into subtotals, on one stream of a GPU.
+//!
+//! It cuts the units into *tiles*, each of which pairs a star of black with a star of white. A
+//! *batch* is as many tiles as there is memory for. For each batch, the feeder has the GPU fill the
+//! tables of both colours and multiply them, and then adds up the weighted products.
 
 use std::ops::ControlFlow;
 
 use super::Gpu;
-use super::buffer::Buffer;
+use super::budget::MemoryBudget;
 use super::colour::Colour;
-use super::launch::{self, Launcher, PTX};
+use super::launch::{self, Launcher};
 use super::passes::{Batch, Passes, Table};
 use super::products::{PRODUCTS_PER_TILE, Products};
-use super::room::Room;
 use super::seed_store::SeedStore;
-use crate::plan::Fault;
-use crate::plan::{AfterPiece, BatchWorker, Halt};
+use super::stream::Buffer;
+use crate::plan::{AfterPiece, BatchWorker, Fault, Halt};
 use crate::split::Plan1;
 use crate::split::cover::stars_of;
 use crate::split::job::{Job, SplitPlan};
@@ -22,26 +24,26 @@ use crate::split::seeds::SeedFinder;
 use crate::split::sets::{Set, size};
 use crate::split::star::{STAR_SETS, Star, evenly, sets_of};
 
-/// Bounds the sums to download, where the tables are short.
+/// The most tiles in a batch. Where the tables are short, this limits the products to download.
 const MOST_TILES: usize = 1024;
 
 type Tile<'a> = PerColour<&'a Star>;
 
 pub(crate) struct SplitFeeder<'a> {
     plan: &'a Plan1,
-    /// Of the last unit, since the next is likely to share it.
+    /// The job of the last unit is kept, because the next unit is likely to share it.
     job: Option<Job>,
     tiles: Tiles<'a>,
 }
 
 impl<'a> SplitFeeder<'a> {
     pub(crate) fn new(plan: &'a Plan1, gpu: &Gpu) -> Result<Self, Fault> {
-        let started = gpu.start(PTX)?;
-        let room = Room::new(plan.layout(), started.free_memory)?;
+        let started = gpu.start()?;
+        let budget = MemoryBudget::new(plan.layout(), started.free_memory())?;
         Ok(Self {
             plan,
             job: None,
-            tiles: Tiles::new(plan.layout(), Launcher::new(started)?, room)?,
+            tiles: Tiles::new(plan.layout(), Launcher::new(started)?, budget)?,
         })
     }
 }
@@ -72,10 +74,10 @@ impl BatchWorker for SplitFeeder<'_> {
 pub(super) struct Tiles<'a> {
     layout: &'a Layout,
     launcher: Launcher,
-    room: Room,
-    /// The Ce that the colours, the seeds and the weights are for.
+    budget: MemoryBudget,
+    /// Black's seed columns in the job that the colours, the seeds and the weights are prepared for.
     prepared: Option<Set>,
-    /// Black's, then white's.
+    /// Black comes first, and then white.
     colours: [(Colour<'a>, SeedStore); 2],
     passes: Passes,
     cells: Buffer<u32>,
@@ -83,25 +85,29 @@ pub(super) struct Tiles<'a> {
 }
 
 impl<'a> Tiles<'a> {
-    pub(super) fn new(layout: &'a Layout, launcher: Launcher, room: Room) -> Result<Self, Fault> {
-        let stream = &launcher.stream;
+    pub(super) fn new(
+        layout: &'a Layout,
+        launcher: Launcher,
+        budget: MemoryBudget,
+    ) -> Result<Self, Fault> {
+        let stream = launcher.stream();
         let colour = |rows| (Colour::new(stream, rows), SeedStore::new(stream));
         let mut cells = Buffer::on(stream);
-        cells.reserve(room.cells * STAR_SETS)?;
+        cells.resize(budget.cells * STAR_SETS)?;
         Ok(Self {
             layout,
-            room,
+            budget,
             prepared: None,
             colours: [colour(&layout.odd_rows), colour(&layout.even_rows)],
-            passes: Passes::new(&launcher, &room)?,
+            passes: Passes::new(&launcher, budget)?,
             cells,
             products: Products::new(&launcher),
             launcher,
         })
     }
 
-    /// For each piece, the sum of the job's terms that have its rows. `after_piece` hears of
-    /// triples (Ce, Re, Ro).
+    /// For each piece, the sum of the job's terms whose row sets are in its stars. After each batch,
+    /// `after_piece` is told how many pairs of a black and a white row set the batch had.
     pub(super) fn sums(
         &mut self,
         job: &Job,
@@ -121,26 +127,26 @@ impl<'a> Tiles<'a> {
         if self.prepared != Some(job.ce) {
             self.prepare(job)?;
         }
-        let (mut owners, mut tiles) = (Vec::new(), Vec::new());
+        let (mut piece_of_tile, mut tiles) = (Vec::new(), Vec::new());
         for (piece, rows) in pieces.iter().enumerate() {
             for white in rows.white {
                 tiles.extend(rows.black.iter().map(|black| PerColour { black, white }));
             }
-            owners.resize(tiles.len(), piece);
+            piece_of_tile.resize(tiles.len(), piece);
         }
-        let most =
-            (self.room.cells / (2 * STAR_SETS * self.products.cells_per_table)).min(MOST_TILES);
-        let (mut sums, mut owners) = (vec![0; pieces.len()], owners.into_iter());
-        for batch in evenly(&tiles, most) {
+        let cells_per_tile = 2 * STAR_SETS * self.products.cells_per_table();
+        let tiles_per_batch = (self.budget.cells / cells_per_tile).min(MOST_TILES);
+        let (mut sums, mut piece_of_tile) = (vec![0; pieces.len()], piece_of_tile.into_iter());
+        for batch in evenly(&tiles, tiles_per_batch) {
             let placed = self.fill_tables(job, batch, &mut || after_piece(0.0))?;
-            let products = self.products.of(&self.launcher, &placed, self.cells.address())?;
-            for ((tile, products), owner) in
-                batch.iter().zip(products.chunks(PRODUCTS_PER_TILE)).zip(&mut owners)
+            let products = self.products.compute(&self.launcher, &placed, &self.cells)?;
+            for ((tile, products), piece) in
+                batch.iter().zip(products.chunks(PRODUCTS_PER_TILE)).zip(&mut piece_of_tile)
             {
-                sums[owner] += weighted(job, tile, products);
+                sums[piece] += weighted(job, tile, products);
             }
-            let triples = batch.iter().map(|tile| tile.black.sets.len() * tile.white.sets.len());
-            Halt::unless(after_piece(triples.sum::<usize>() as f64))?;
+            let pairs = batch.iter().map(|tile| tile.black.sets.len() * tile.white.sets.len());
+            Halt::unless(after_piece(pairs.sum::<usize>() as f64))?;
         }
         Ok(sums)
     }
@@ -149,16 +155,16 @@ impl<'a> Tiles<'a> {
         self.prepared = None;
         let PerColour { black, white } = Job::wanted(self.layout, &job.columns);
         for ((colour, seeds), wanted) in self.colours.iter_mut().zip([black, white]) {
-            colour.lead_to(&wanted, &self.layout.table_columns)?;
-            seeds.keep_below(0);
+            colour.prepare(&wanted, &self.layout.table_columns)?;
+            seeds.clear();
         }
         let weights: Vec<u8> = job.columns.iter().map(|&(_, weight)| weight as u8).collect();
-        self.products.weigh_cells(&weights)?;
+        self.products.set_weights(&weights)?;
         self.prepared = Some(job.ce);
         Ok(())
     }
 
-    /// Returns where each tile's tables are.
+    /// Fills the tables of both colours, and returns where each tile's tables are.
     fn fill_tables(
         &mut self,
         job: &Job,
@@ -166,7 +172,7 @@ impl<'a> Tiles<'a> {
         go_on: &mut dyn FnMut() -> ControlFlow<()>,
     ) -> Result<Vec<launch::Tile>, Halt> {
         let (mut placed, mut cells) = (Vec::new(), 0);
-        let table_len = self.products.cells_per_table as u32;
+        let table_len = self.products.cells_per_table() as u32;
         for tile in batch {
             let [black_sets, white_sets] = [tile.black, tile.white].map(|it| it.sets.len() as u32);
             let (black_cell, white_cell) = (cells, cells + white_sets * table_len);
@@ -181,7 +187,9 @@ impl<'a> Tiles<'a> {
                 if is_black { (even, job.ce) } else { (odd, even.all() ^ job.ce) };
             let finder = SeedFinder::new(seed_rows, &self.layout.seed_columns, seed_columns, open);
             let (mut stars, mut tables) = (Vec::new(), Vec::new());
-            store.keep_below(self.room.seeds);
+            if store.len() >= self.budget.seeds {
+                store.clear();
+            }
             for (star, (tile, placed)) in (0..).zip(batch.iter().zip(&placed)) {
                 Halt::unless(go_on())?;
                 let (own, other, first) = match is_black {
@@ -189,21 +197,22 @@ impl<'a> Tiles<'a> {
                     false => (tile.white, tile.black, placed.white_cell),
                 };
                 stars.push(colour.describe(own));
-                // The rows that the other colour has on odd columns, this one lacks on even ones.
+                // This colour's seeds fill the rows that the other colour's table leaves free.
                 for (place, set) in (0..).zip(&other.sets) {
-                    let seeds = store.place(&finder, seed_rows.all() ^ set);
+                    let seeds = store.span_of(&finder, seed_rows.all() ^ set);
                     tables.push(Table { seeds, star, first_cell: first + place * table_len });
                 }
             }
             tables.retain(|table| table.seeds.length > 0);
-            let (seeds, cells) = (store.upload()?, self.cells.address());
-            let batch = Batch { launcher: &self.launcher, colour, room: &self.room, seeds, cells };
-            self.passes.fill(batch, &stars, &tables, go_on)?;
+            let (seeds, cells) = (store.upload()?, &mut self.cells);
+            let batch = Batch { colour, stars: &stars, tables: &tables, seeds, cells };
+            self.passes.fill(&self.launcher, batch, go_on)?;
         }
         Ok(placed)
     }
 }
 
+/// The sum of one tile's products, each multiplied by the weight of its two row sets.
 fn weighted(job: &Job, tile: &Tile, products: &[u64]) -> u128 {
     let mut sum = 0;
     for (&white, products) in tile.white.sets.iter().zip(products.chunks(STAR_SETS)) {

@@ -1,4 +1,4 @@
-// The colour split's lists, pairs and products on a GPU; docs/gpu.md explains the steps.
+// The kernels of the colour split. docs/gpu.md explains their steps.
 //
 // launch.rs mirrors the structures, and scripts/ptx.py compiles this file to kernel.ptx. Warps work
 // alone: there is no barrier between them, and no branch around a warp operation depends on a lane.
@@ -11,10 +11,11 @@ typedef unsigned long long u64;
 constexpr u32 LANES = 32, ALL_LANES = ~0u;
 constexpr u32 WARPS = 4;
 constexpr u32 STAR_SETS = 16;
-// A parent's column, if its nodes are to pass as they are.
+// The column of a parent whose nodes get no further queen.
 constexpr u32 NO_COLUMN = 0xffff;
 constexpr u32 CELLS_PER_BLOCK = 256;
-// Fewer than 2^14 products of smaller cells, doubled at most, cannot wrap 64 bits.
+// A table has fewer than 2^14 cells, and a weight is at most 2. If every cell is below this limit,
+// a dot product therefore cannot wrap 64 bits.
 constexpr u32 CELL_LIMIT = 1 << 24;
 
 // A partial placement: the diagonals that it attacks.
@@ -26,7 +27,8 @@ struct alignas(8) Span {
   u32 start, length;
 };
 
-// A set of odd columns less one of them. Here and below, lines are numbered within their parity.
+// A parent is a set of odd columns with one column removed. Here and below, rows and columns are
+// numbered within their parity.
 struct alignas(4) Parent {
   u16 number, column;
 };
@@ -44,9 +46,9 @@ struct alignas(16) Source {
   u32 longest_list;
 };
 
-// Zero before a pass.
+// The host sets this to zero before a pass.
 struct Status {
-  // By row: the nodes of room asked for.
+  // For each row, the number of nodes for which the warps asked for room.
   u64 asked[16];
   u32 lacks_room, overflows;
 };
@@ -63,7 +65,7 @@ struct Step {
   // The row's place in the stars' paths.
   u32 depth;
   u32 sets, parent_sets, parents_per_set;
-  // Both at most 32 / parents_per_set.
+  // Both are at most 32 / parents_per_set.
   u32 sets_per_warp, lanes_per_parent;
   // The diagonals through the first row and the first odd column.
   u32 first_sum, first_difference;
@@ -77,14 +79,15 @@ struct Lists {
 
 // What counting the last two queens needs.
 struct Finish {
-  // By set: its open columns, four bits each.
+  // For each set, its open columns, in four bits each.
   const u64* open_columns;
-  // By set, and pair of open columns, padded to an even number: the cell << 16, and a bit for each
-  // gap between the two rows that counts.
+  // For each set, one target for each pair of its open columns, padded to an even number. The high
+  // 16 bits are the cell. The low 16 have a bit for each gap between the two rows that counts.
   const u32* targets;
   // A cell has a count for each set of a star.
   u32* cells;
-  // Nodes of shared memory per warp: from 256 to 16384, so that counts fit 16 bits.
+  // The nodes that fit in a warp's shared memory. There must be at least 256, and at most 16384 so
+  // that the counts fit 16 bits.
   u32 stage_room;
 };
 
@@ -113,8 +116,8 @@ __device__ __forceinline__ u32 from_lane(u32 value, u32 which) {
   return __shfl_sync(ALL_LANES, value, which);
 }
 
-// For a value that is the same in all lanes. The compiler, once told, drops its checks for lanes
-// that have parted.
+// Tells the compiler that a value is the same in all lanes, so that it drops its checks for lanes
+// that have diverged.
 __device__ __forceinline__ u32 agreed(u32 value) { return from_lane(value, 0); }
 
 __device__ __forceinline__ u32 across(u32 value, u32 lane_bits) {
@@ -181,7 +184,7 @@ struct SideBySide {
   __device__ __forceinline__ SideBySide(const Step& step, const Strip& strip)
       : width(step.lanes_per_parent), group(lane() / width), place(lane() % width) {
     long_lists = __ballot_sync(ALL_LANES, strip.span.length > width * (MOST / LANES));
-    // A lane to spare sees another set's list, and must be past its end.
+    // A spare lane sees the list of another set, so it is put past the end of any list.
     if (group >= step.parents_per_set) place = 1u << 31;
   }
 
@@ -220,7 +223,7 @@ __device__ __forceinline__ u32 transpose(u32 word) {
 template <u32 OPEN>
 struct Pairs {
   static constexpr u32 WORDS = (OPEN * (OPEN - 1) / 2 + 1) / 2;
-  // Two pairs to a word.
+  // Each word holds the counts of two pairs.
   u32 counts[WORDS] = {};
 
   // Each lane brings a node. `sum` and `difference` are of this lane's row in the first column.
@@ -353,7 +356,7 @@ extern "C" __global__ void __launch_bounds__(WARPS* LANES) grow(Step step, Lists
 
 // The counts stay in registers only if their number is a constant.
 #define FOR_EACH_OPEN(X) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14)
-// As many blocks on a multiprocessor as leave each thread the registers that it needs.
+// This many blocks fit on a multiprocessor while each thread keeps the registers that it needs.
 #define BLOCKS_AT_ONCE(OPEN) (OPEN <= 7 ? 6 : OPEN <= 9 ? 5 : OPEN <= 11 ? 4 : 3)
 #define DEFINE_FINISH(OPEN)                                                        \
   extern "C" __global__ void __launch_bounds__(WARPS* LANES, BLOCKS_AT_ONCE(OPEN)) \

@@ -1,12 +1,13 @@
-//! A colour's seeds on the GPU. The host finds them, once for as many batches as room allows.
+//! One colour's seeds on the GPU. The host finds them, and they are kept for later batches as long
+//! as the memory budget allows.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cudarc::driver::{CudaStream, DriverError};
+use cudarc::driver::DriverError;
 
-use super::buffer::Buffer;
 use super::launch::{Node, Span};
+use super::stream::{Buffer, Stream};
 use crate::split::seeds::SeedFinder;
 use crate::split::sets::Set;
 
@@ -14,25 +15,27 @@ pub(super) struct SeedStore {
     nodes: Vec<Node>,
     by_rows: HashMap<Set, Span>,
     on_gpu: Buffer<Node>,
+    /// How many of the nodes are on the GPU already.
     uploaded: usize,
 }
 
 impl SeedStore {
-    pub(super) fn new(stream: &Arc<CudaStream>) -> Self {
+    pub(super) fn new(stream: &Arc<Stream>) -> Self {
         Self { nodes: Vec::new(), by_rows: HashMap::new(), on_gpu: Buffer::on(stream), uploaded: 0 }
     }
 
-    /// Forgets all its seeds, unless it has fewer than `limit`.
-    pub(super) fn keep_below(&mut self, limit: usize) {
-        if self.nodes.len() >= limit {
-            self.nodes.clear();
-            self.by_rows.clear();
-            self.uploaded = 0;
-        }
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
     }
 
-    /// Where the seeds of `rows` are, after the next upload.
-    pub(super) fn place(&mut self, finder: &SeedFinder, rows: Set) -> Span {
+    pub(super) fn clear(&mut self) {
+        self.nodes.clear();
+        self.by_rows.clear();
+        self.uploaded = 0;
+    }
+
+    /// Finds the seeds of `rows` unless they are known. Returns where the next upload puts them.
+    pub(super) fn span_of(&mut self, finder: &SeedFinder, rows: Set) -> Span {
         *self.by_rows.entry(rows).or_insert_with(|| {
             let (start, found) = (self.nodes.len() as u32, finder.find(rows));
             self.nodes.extend(found.iter().map(|&[sums, differences]| Node { sums, differences }));
@@ -40,10 +43,10 @@ impl SeedStore {
         })
     }
 
-    /// Returns the address of the seeds.
-    pub(super) fn upload(&mut self) -> Result<u64, DriverError> {
+    /// Uploads the seeds that are new, and returns all of them.
+    pub(super) fn upload(&mut self) -> Result<&Buffer<Node>, DriverError> {
         self.on_gpu.upload_from(&self.nodes, self.uploaded)?;
         self.uploaded = self.nodes.len();
-        Ok(self.on_gpu.address())
+        Ok(&self.on_gpu)
     }
 }

@@ -1,18 +1,20 @@
-//! These run on the shim, or with `QUEENCOUNT_TEST_GPU=real` on the first GPU, with more samples.
+//! These tests run on the stand-in driver in tests/shim. With `QUEENCOUNT_TEST_GPU=real` they run on
+//! the first real GPU instead, and take more samples.
 
 #[path = "../../../tests/shim/mod.rs"]
 mod shim;
 
 use std::ops::ControlFlow::{Break, Continue};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
-use super::buffer::Buffer;
+use super::budget::MemoryBudget;
 use super::colour::Colour;
 use super::feeder::Tiles;
-use super::launch::{self, Launcher, Node, OPEN, PTX, Span};
+use super::launch::{self, Launcher, Node, OPEN_COLUMNS, Span, StageSize};
 use super::passes::{Batch, Passes, Table};
 use super::products::Products;
-use super::room::Room;
+use super::stream::Buffer;
 use super::{Gpu, SplitFeeder};
 use crate::plan::{BatchWorker, Fault, Halt, Plan};
 use crate::simd::{Instructions, with_vectors};
@@ -44,15 +46,20 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| {
 });
 
 fn launcher() -> Launcher {
-    Launcher::new(GPU.start(PTX).unwrap()).unwrap()
+    Launcher::new(GPU.start().unwrap()).unwrap()
 }
 
-fn room(plan: &Plan1) -> Room {
-    Room::new(plan.layout(), 1 << 30).unwrap()
+fn budget(plan: &Plan1) -> MemoryBudget {
+    MemoryBudget::new(plan.layout(), 1 << 30).unwrap()
 }
 
-fn sum(plan: &Plan1, room: Room, job: &Job, rows: PerColour<&[Star]>) -> Result<u128, Halt> {
-    Ok(Tiles::new(plan.layout(), launcher(), room)?.sums(job, &[rows], &mut |_| Continue(()))?[0])
+fn sum(
+    plan: &Plan1,
+    budget: MemoryBudget,
+    job: &Job,
+    rows: PerColour<&[Star]>,
+) -> Result<u128, Halt> {
+    Ok(Tiles::new(plan.layout(), launcher(), budget)?.sums(job, &[rows], &mut |_| Continue(()))?[0])
 }
 
 #[test]
@@ -78,7 +85,7 @@ fn units_that_share_a_job_keep_their_own_subtotals() {
         pieces.iter().map(|&it| stars_by_reference(plan.layout(), &job, it)).collect();
     assert_eq!(expected.iter().filter(|&&sum| sum > 0).count(), 3);
 
-    let mut tiles = Tiles::new(plan.layout(), launcher(), room(&plan)).unwrap();
+    let mut tiles = Tiles::new(plan.layout(), launcher(), budget(&plan)).unwrap();
     assert_eq!(tiles.sums(&job, &pieces, &mut |_| Break(())), Err(Halt::Stopped));
     assert_eq!(tiles.sums(&job, &pieces, &mut |_| Continue(())), Ok(expected));
 }
@@ -111,7 +118,7 @@ fn sampled_pieces_equal_the_reference() {
             let [black, white] = &sample(&plan, &job, 1, sets, &mut random);
             let rows = PerColour { black: &black[..], white: &white[..] };
             let expected = stars_by_reference(plan.layout(), &job, rows);
-            assert_eq!(sum(&plan, room(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
+            assert_eq!(sum(&plan, budget(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
             expected
         });
         assert!(draws.any(|subtotal| subtotal > 0), "n = {n}");
@@ -130,7 +137,7 @@ fn whole_stars_of_large_boards_equal_the_cpu() {
         let expected = with_vectors!(v = Instructions::fastest() => {
             stars_by_kernel(v, plan.layout(), plan.job(job.units.start), rows)
         });
-        assert_eq!(sum(&plan, room(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
+        assert_eq!(sum(&plan, budget(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
         largest = largest.max(expected);
     }
     assert!(largest > 1 << 32);
@@ -184,50 +191,59 @@ impl<'a> Exercise<'a> {
         self.wanted.iter().flat_map(cell).collect()
     }
 
-    fn on_gpu(&self, room: &Room) -> Result<Vec<u32>, Halt> {
-        let launcher = &launcher();
-        let mut colour = Colour::new(&launcher.stream, self.rows);
-        colour.lead_to(&self.wanted, &self.plan.layout().odd_rows)?;
-        let (mut seeds, mut cells) = (Buffer::on(&launcher.stream), Buffer::on(&launcher.stream));
+    fn on_gpu(&self, budget: MemoryBudget) -> Result<Vec<u32>, Halt> {
+        self.fill(&launcher(), budget, self.table())
+    }
+
+    fn table(&self) -> Table {
+        Table { seeds: Span { start: 0, length: self.seeds.len() as u32 }, star: 0, first_cell: 0 }
+    }
+
+    fn fill(
+        &self,
+        launcher: &Launcher,
+        budget: MemoryBudget,
+        table: Table,
+    ) -> Result<Vec<u32>, Halt> {
+        let stream = launcher.stream();
+        let mut colour = Colour::new(stream, self.rows);
+        colour.prepare(&self.wanted, &self.plan.layout().odd_rows)?;
+        let (mut seeds, mut cells) = (Buffer::on(stream), Buffer::on(stream));
         seeds.upload(&self.seeds)?;
         cells.fill_with_zeros(self.wanted.len() * STAR_SETS)?;
         let batch = Batch {
-            launcher,
             colour: &colour,
-            room,
-            seeds: seeds.address(),
-            cells: cells.address(),
+            stars: &[colour.describe(&self.star)],
+            tables: &[table],
+            seeds: &seeds,
+            cells: &mut cells,
         };
-        let table = Table {
-            seeds: Span { start: 0, length: self.seeds.len() as u32 },
-            star: 0,
-            first_cell: 0,
-        };
-        let stars = [colour.describe(&self.star)];
-        Passes::new(launcher, room)?.fill(batch, &stars, &[table], &mut || Continue(()))?;
-        Ok(cells.download(self.wanted.len() * STAR_SETS)?)
+        Passes::new(launcher, budget)?.fill(launcher, batch, &mut || Continue(()))?;
+        Ok(cells.download()?)
     }
 }
 
-/// A sample of units seldom meets the lopsided classes, and their products are mostly zero.
+/// Sampled units do not test this. They seldom give a colour very few or very many queens, and the
+/// products of such units are mostly zero.
 #[test]
 fn tables_are_right_for_every_number_of_queens() {
     let (mut random, mut open_seen) = (fastrand::Rng::with_seed(11), Vec::new());
     for n in [14, 19, 31, 32] {
         let plan = Plan1::new(n);
-        for queens in (plan.layout().odd_rows.count() + 2).saturating_sub(*OPEN.end()).max(2)
-            ..=plan.layout().odd_rows.count() - 2
+        for queens in (plan.layout().odd_rows.count() + 2)
+            .saturating_sub(*OPEN_COLUMNS.end())
+            .max(2)..=plan.layout().odd_rows.count() - 2
         {
             let rows =
                 if queens % 2 == 0 { &plan.layout().even_rows } else { &plan.layout().odd_rows };
             let mut exercise = Exercise::new(&plan, rows, queens, &mut random);
             if queens > 9 {
-                // Or there would be millions of ways.
+                // Without more attacked diagonals there would be millions of ways.
                 exercise.seeds.iter_mut().for_each(|seed| seed.sums |= 0x0011_1100);
             }
             let expected = exercise.expected();
             assert_eq!(
-                exercise.on_gpu(&room(&plan)),
+                exercise.on_gpu(budget(&plan)),
                 Ok(expected.clone()),
                 "n = {n}, {queens} queens"
             );
@@ -236,7 +252,7 @@ fn tables_are_right_for_every_number_of_queens() {
             }
         }
     }
-    assert!(OPEN.into_iter().all(|open| open_seen.contains(&open)), "{open_seen:?}");
+    assert!(OPEN_COLUMNS.into_iter().all(|open| open_seen.contains(&open)), "{open_seen:?}");
 }
 
 #[test]
@@ -249,7 +265,7 @@ fn the_longest_table_is_right() {
     };
     let expected = exercise.expected();
     assert!(expected[12_000 * STAR_SETS..].iter().any(|&count| count > 0));
-    assert!(exercise.on_gpu(&room(&plan)) == Ok(expected));
+    assert!(exercise.on_gpu(budget(&plan)) == Ok(expected));
 }
 
 /// Real lists are this uneven only from n = 30 or so, and a warp treats short ones differently.
@@ -273,7 +289,7 @@ fn tables_are_right_where_short_lists_lie_beside_long_ones() {
         exercise.seeds[2..].iter_mut().for_each(|seed| seed.sums = barred);
         let expected = exercise.expected();
         assert!(expected.iter().any(|&count| count > 0));
-        assert!(exercise.on_gpu(&room(&plan)) == Ok(expected), "n = {n}, {:?}", exercise.star);
+        assert!(exercise.on_gpu(budget(&plan)) == Ok(expected), "n = {n}, {:?}", exercise.star);
     }
 }
 
@@ -284,21 +300,22 @@ fn every_class_has_a_kernel() {
         for class in Class::all(n, even, odd) {
             let queens = [class.on_odd(), odd.count() - class.on_odd()];
             let is_lopsided = queens.iter().any(|&queens| queens < 2);
-            let has_kernels = queens.iter().all(|queens| OPEN.contains(&(queens + 2)));
+            let has_kernels = queens.iter().all(|queens| OPEN_COLUMNS.contains(&(queens + 2)));
             assert!(if is_lopsided { n <= 13 } else { has_kernels }, "n = {n}, {queens:?}");
         }
     }
 }
 
 #[test]
-fn too_little_room_makes_more_passes_and_batches_and_the_same_sum() {
+fn too_little_memory_makes_more_passes_and_batches_and_the_same_sum() {
     let plan = Plan1::new(16);
     let job = plan.job(plan.units() / 2);
     let stars = all_stars(plan.layout(), &job);
     let rows = stars.as_ref().map(|stars| &stars[..2]);
     let expected = stars_by_reference(plan.layout(), &job, rows);
     assert!(expected > 0);
-    let tight = Room { cells: 2 * STAR_SETS * 70, nodes: 60, spans: 70, seeds: 1, ..room(&plan) };
+    let tight =
+        MemoryBudget { cells: 2 * STAR_SETS * 70, nodes: 60, spans: 70, seeds: 1, ..budget(&plan) };
     assert_eq!(sum(&plan, tight, &job, rows), Ok(expected));
 }
 
@@ -312,26 +329,93 @@ fn lists_that_cannot_fit_and_cells_that_might_wrap_are_faults() {
     let plan = Plan1::new(20);
     let exercise =
         Exercise::new(&plan, &plan.layout().odd_rows, 6, &mut fastrand::Rng::with_seed(12));
-    assert_fails(exercise.on_gpu(&Room { nodes: 8, ..room(&plan) }), "too small for one seed");
-    let count = exercise.expected().into_iter().max().unwrap() - 1;
-    assert_fails(exercise.on_gpu(&Room { count, ..room(&plan) }), "too large for its tables");
+    assert_fails(
+        exercise.on_gpu(MemoryBudget { nodes: 8, ..budget(&plan) }),
+        "too small for one seed",
+    );
+    let largest_count = exercise.expected().into_iter().max().unwrap() - 1;
+    assert_fails(
+        exercise.on_gpu(MemoryBudget { largest_count, ..budget(&plan) }),
+        "too large for its tables",
+    );
 }
 
 #[test]
 fn products_are_exact_up_to_their_limit_and_a_fault_beyond() {
     const LEN: usize = 12_870;
     let (launcher, largest) = (launcher(), (1_u32 << 24) - 1);
-    let (mut products, mut cells) = (Products::new(&launcher), Buffer::on(&launcher.stream));
-    products.weigh_cells(&[2; LEN]).unwrap();
+    let (mut products, mut cells) = (Products::new(&launcher), Buffer::on(launcher.stream()));
+    products.set_weights(&[2; LEN]).unwrap();
     let tile = launch::Tile { black_cell: 0, white_cell: LEN as u32, black_sets: 1, white_sets: 1 };
     let mut counts = vec![largest; 2 * LEN * STAR_SETS];
     cells.upload(&counts).unwrap();
-    let sums = products.of(&launcher, &[tile], cells.address()).unwrap();
+    let sums = products.compute(&launcher, &[tile], &cells).unwrap();
     assert_eq!(sums[0], 2 * LEN as u64 * u64::from(largest).pow(2));
     for cell in [LEN - 1, LEN] {
         counts[cell * STAR_SETS] += 1;
         cells.upload(&counts).unwrap();
-        assert_fails(products.of(&launcher, &[tile], cells.address()), "too large for its tables");
+        assert_fails(products.compute(&launcher, &[tile], &cells), "too large for its tables");
         counts[cell * STAR_SETS] -= 1;
     }
+}
+
+/// Only a list that fills the stage shows whether the stage's size is handled rightly.
+#[test]
+fn tables_are_right_with_the_stage_sizes_of_real_cards() {
+    let (plan, mut random) = (Plan1::new(20), fastrand::Rng::with_seed(15));
+    // The shared memory of a multiprocessor, in KiB, of a V100, an RTX 4090, an A100 and an H100.
+    for (kib, nodes) in [(96, 256), (100, 266), (164, 437), (228, 608)] {
+        let stage_size = StageSize::for_shared_memory(kib << 10, 48 << 10).unwrap();
+        assert_eq!(stage_size.nodes(), nodes);
+        let launcher = launcher().with_stage_size(stage_size);
+        for (queens, seeds) in [(2, nodes), (2, nodes + 1), (2, 2000), (3, 2000), (5, 1000)] {
+            let mut exercise = Exercise::new(&plan, &plan.layout().odd_rows, queens, &mut random);
+            exercise.seeds = exercise.seeds.iter().copied().cycle().take(seeds as usize).collect();
+            let expected = exercise.expected();
+            assert!(expected.iter().any(|&count| count > 0));
+            let table = exercise.fill(&launcher, budget(&plan), exercise.table());
+            assert_eq!(table, Ok(expected), "a stage of {nodes}, {queens} queens, {seeds} seeds");
+        }
+    }
+}
+
+#[test]
+fn an_upload_does_not_depend_on_its_source_after_the_call() {
+    let (mut buffer, mut items) = (Buffer::on(launcher().stream()), vec![1_u32, 2, 3, 4]);
+    assert_eq!(buffer.download(), Ok(Vec::new()));
+    buffer.upload(&items).unwrap();
+    items.fill(9);
+    items.push(5);
+    buffer.upload_from(&items, 4).unwrap();
+    items.fill(9);
+    assert_eq!(buffer.download(), Ok(vec![1, 2, 3, 4, 5]));
+}
+
+fn assert_panics<T>(cause: &str, misuse: impl FnOnce() -> T) {
+    let panic = catch_unwind(AssertUnwindSafe(misuse)).err().expect("it should panic");
+    let message = panic.downcast_ref::<&str>().expect("the message is a literal");
+    assert!(message.contains(cause), "{message}");
+}
+
+#[test]
+fn misuse_panics_before_a_kernel_can_leave_its_buffers() {
+    let (plan, launcher, other) = (Plan1::new(16), launcher(), launcher());
+    let mut random = fastrand::Rng::with_seed(16);
+    let exercise = Exercise::new(&plan, &plan.layout().odd_rows, 4, &mut random);
+    let table = exercise.table();
+    for (cause, table) in [
+        ("star is missing", Table { star: 1, ..table }),
+        ("seeds are missing", Table { seeds: Span { start: 1, ..table.seeds }, ..table }),
+        ("cells are missing", Table { first_cell: 1, ..table }),
+    ] {
+        assert_panics(cause, || exercise.fill(&launcher, budget(&plan), table));
+    }
+
+    let (mut products, mut cells) = (Products::new(&launcher), Buffer::on(launcher.stream()));
+    products.set_weights(&[1; 3]).unwrap();
+    cells.fill_with_zeros(6 * STAR_SETS).unwrap();
+    let tile = launch::Tile { black_cell: 0, white_cell: 3, black_sets: 1, white_sets: 1 };
+    let too_large = launch::Tile { black_sets: 2, ..tile };
+    assert_panics("cells are missing", || products.compute(&launcher, &[too_large], &cells));
+    assert_panics("its own stream", || products.compute(&other, &[tile], &cells));
 }
