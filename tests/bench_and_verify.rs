@@ -2,7 +2,9 @@
 
 mod common;
 
-use common::{assert_refused, command, printed, run};
+use std::fs;
+
+use common::{Folder, assert_refused, command, printed, run};
 use serde_json::{Value, json};
 
 #[test]
@@ -50,6 +52,69 @@ fn each_line_of_a_b_file_that_differs_is_named() {
         "line 1: the count is not a whole number",
     );
     assert_refused("verify --against -", b"# nothing\n", "holds no term");
+}
+
+/// The first ten terms of A059963, which are the rows n = 1 to 4.
+const TRIANGLE: &str = "1 1\n2 0\n3 0\n4 0\n5 0\n6 0\n7 0\n8 1\n9 1\n10 0\n";
+
+#[test]
+fn each_sequence_is_computed_and_falls_back_to_its_published_values() {
+    for (sequence, terms, summary) in [
+        ("A032522", "1 1\n7 8\n32 181254386312\n33 5\n", "2 terms against counts, 1 against"),
+        ("A033148", "0 1\n5 2\n53 652044443648\n56 5\n", "2 terms against counts, 1 against"),
+        ("A059963", "8 1\n23 7\n78 500\n79 5\n", "2 terms against counts, 1 against"),
+    ] {
+        let file = format!("# {sequence}\n{terms}");
+        let (status, _, errors) = run("verify 0..7 --against -", file.as_bytes());
+        let summary = format!("as {sequence}: {summary} published values, 1 unchecked");
+        assert!(status == 0 && errors.contains(&summary), "{errors}");
+        let table = printed(&format!("verify 1..12 --sequence {sequence}"), b"");
+        assert_eq!(table.lines().filter(|line| line.ends_with("  ok")).count(), 12, "{table}");
+    }
+    assert!(printed("verify 13 --sequence a059963", b"").ends_with("ok, by its sum alone\n"));
+}
+
+#[test]
+fn a_wrong_term_of_the_triangle_is_named_by_its_row_and_column() {
+    let file = TRIANGLE.replace("9 1", "9 2");
+    let (status, out, _) = run("verify 4 --against - --sequence A059963 --json", file.as_bytes());
+    let objects: Vec<Value> = out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let row = json!({
+        "n": 4, "sequence": "A059963", "count": "2", "published": "2", "source": "OEIS A000170",
+        "by_column": ["0", "1", "1", "0"], "published_by_column": ["0", "1", "1", "0"],
+        "passed": true,
+    });
+    let line =
+        json!({"line": 9, "n": 4, "k": 3, "value": "2", "expected": "1", "source": "computed"});
+    assert_eq!((status, objects), (1, vec![row, line]));
+    assert_refused("verify --against - --sequence A059963", b"0 1\n", "start at 1");
+}
+
+#[test]
+fn the_sequence_comes_from_the_option_or_the_name_or_a_comment() {
+    let folder = Folder::new();
+    for (name, comment, option, status, expected) in [
+        ("b059963.txt", "", "", 0, "as A059963"),
+        ("B059963(1).TXT", "# Its rows add up to A000170.", "", 0, "as A059963"),
+        ("oeis059963.txt", "", "", 0, "as A059963"),
+        ("terms.txt", "# From https://oeis.org/A059963, cf. A007705", "", 0, "as A059963"),
+        ("b007705.txt", "# A000170", " --sequence A059963", 0, "as A059963"),
+        ("b007705.txt", "", "", 2, "'A007705' is not a known sequence"),
+        ("terms.txt", "# A141843, cf. A000170", "", 2, "'A141843' is not a known sequence"),
+        ("b000170.txt", "# A059963", "", 2, "its name says A000170, but a comment says A059963"),
+        ("terms.txt", "", " --sequence A7", 2, "'A7' is not a known sequence"),
+        ("20260301.txt", "", "", 1, "it was taken for A000170, so use --sequence"),
+    ] {
+        fs::write(folder.path(name), format!("{comment}\n{TRIANGLE}")).unwrap();
+        let (_, errors) = folder.expect(status, &format!("verify --against {name}{option}"));
+        assert!(errors.contains(expected), "{name}, {comment}: {errors}");
+    }
+}
+
+#[test]
+fn a_b_file_of_which_no_term_was_checked_fails() {
+    let (status, _, errors) = run("verify 4 --against - --quiet", b"30 1\n40 1\n");
+    assert!(status == 1 && errors.contains("no term of standard input was checked"), "{errors}");
 }
 
 #[test]

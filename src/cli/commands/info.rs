@@ -1,38 +1,74 @@
 //! `queencount info`
 
 use queencount::{Error, Gpu, Kernel, MAX_N};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
 use crate::cli::failure::Failure;
-use crate::cli::output::{Output, result, visible};
+use crate::cli::output::{Output, Text, json_result, result, visible};
+
+#[derive(Serialize)]
+struct Info {
+    version: &'static str,
+    threads: usize,
+    /// The kernel that a count would use.
+    kernel: Text<Kernel>,
+    /// All the kernels that this CPU can run.
+    kernels: Vec<Text<Kernel>>,
+    gpus: Vec<GpuInfo>,
+    /// Why `gpus` is empty, if it is.
+    #[serde(skip)]
+    why_no_gpu: Option<String>,
+}
+
+#[derive(Serialize)]
+struct GpuInfo {
+    index: usize,
+    name: String,
+    /// In bytes.
+    memory: u64,
+    used: bool,
+}
 
 pub(crate) fn run(machine: &Machine, output: Output) -> Result<(), Failure> {
+    // The largest size makes `--device auto` choose as it would for a long count.
     let counter =
         machine.devices.equip(&machine.counter()?, MAX_N, Output { quiet: true, ..output })?;
-    let (version, threads) = (env!("CARGO_PKG_VERSION"), counter.threads());
-    let kernel = counter.kernel().to_string();
-    let kernels: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
-    let gpus = Gpu::all();
-    let is_used = |gpu: &Gpu| counter.gpus().iter().any(|used| used.index() == gpu.index());
-    if output.json {
-        let describe = |gpu: &Gpu| json!({"index": gpu.index(), "name": gpu.name(), "memory": gpu.memory(), "used": is_used(gpu)});
-        let gpus: Value = gpus.iter().flatten().map(describe).collect();
-        return Ok(result(json!({
-            "version": version, "threads": threads, "kernel": kernel, "kernels": kernels, "gpus": gpus
-        }))?);
-    }
-    result(format_args!("version: {version}\nthreads: {threads}\nkernel:  {kernel}"))?;
-    result(format_args!("kernels: {}", kernels.join(" ")))?;
-    match gpus {
-        Err(Error::NoGpu(cause)) => result(format_args!("gpus:    none: {cause}"))?,
-        gpus => {
-            for gpu in gpus? {
-                let (name, gib) = (visible(gpu.name()), gpu.memory() as f64 / f64::from(1 << 30));
-                let used = if is_used(&gpu) { "used" } else { "not used" };
-                result(format_args!("gpu {}:   {name}, {gib:.1} GiB, {used}", gpu.index()))?;
-            }
+    let (gpus, why_no_gpu) = match Gpu::all() {
+        Err(Error::NoGpu(cause)) => (Vec::new(), Some(cause)),
+        gpus => (gpus?, None),
+    };
+    let describe = |gpu: &Gpu| GpuInfo {
+        index: gpu.index(),
+        name: gpu.name().into(),
+        memory: gpu.memory(),
+        used: counter.gpus().iter().any(|used| used.index() == gpu.index()),
+    };
+    let info = Info {
+        version: env!("CARGO_PKG_VERSION"),
+        threads: counter.threads(),
+        kernel: Text(counter.kernel()),
+        kernels: Kernel::available().into_iter().map(Text).collect(),
+        gpus: gpus.iter().map(describe).collect(),
+        why_no_gpu,
+    };
+    Ok(if output.json { json_result(&info) } else { info.print() }?)
+}
+
+impl Info {
+    fn print(&self) -> std::io::Result<()> {
+        let Self { version, threads, kernel: Text(kernel), .. } = self;
+        let kernels: Vec<String> = self.kernels.iter().map(|Text(it)| it.to_string()).collect();
+        result(format_args!("version: {version}\nthreads: {threads}\nkernel:  {kernel}"))?;
+        result(format_args!("kernels: {}", kernels.join(" ")))?;
+        if let Some(cause) = &self.why_no_gpu {
+            result(format_args!("gpus:    none: {}", visible(cause)))?;
         }
+        for GpuInfo { index, name, memory, used } in &self.gpus {
+            let (name, gib) = (visible(name), *memory as f64 / f64::from(1 << 30));
+            let used = if *used { "used" } else { "not used" };
+            result(format_args!("gpu {index}:   {name}, {gib:.1} GiB, {used}"))?;
+        }
+        Ok(())
     }
-    Ok(())
 }

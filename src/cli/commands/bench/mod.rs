@@ -16,17 +16,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
-use queencount::Counter;
 use queencount::load::{self, Work};
+use queencount::{Counter, Sequence};
 use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
 use crate::cli::args::text;
 use crate::cli::failure::Failure;
-use crate::cli::output::{Output, result};
+use crate::cli::output::{Output, json_result, result};
 use crate::cli::stop::parse_duration;
 use plot::PlotFile;
-use queencount::Sequence;
 use saved::Saved;
 use scores::{Row, Scores};
 use setup::Setup;
@@ -217,8 +216,7 @@ impl Bench<'_> {
     }
 
     fn print(&self, object: &impl Serialize, text: String) -> Result<(), Failure> {
-        let json = || serde_json::to_string(object).expect("a result has only plain fields");
-        Ok(result(if self.output.json { json() } else { text })?)
+        Ok(if self.output.json { json_result(object) } else { result(text) }?)
     }
 
     fn style(&self) -> Style {
