@@ -110,7 +110,7 @@ impl Launcher {
         })
     }
 
-    #[cfg(test)]
+    #[cfg(all(test, target_os = "linux"))]
     pub(super) fn with_stage_size(self, stage_size: StageSize) -> Self {
         Self { stage_size, ..self }
     }
