@@ -1,0 +1,85 @@
+"""Lists and finds solutions."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterator
+from typing import SupportsIndex
+
+from . import _native
+from ._board import Board, Solution, puzzle_of, solution_of
+from ._types import Squares
+
+
+def solutions(
+    n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = (), unique: bool = False
+) -> Iterator[Solution]:
+    """A lazy iterator of the solutions, in lexicographic order, for n up to 64.
+
+    `queens` and `blocked` are as in `count`. With `unique`, it gives only the first solution of
+    each class under rotation and reflection. Jupyter draws the first few solutions of the board,
+    and takes none from the iterator.
+
+    >>> list(solutions(4))
+    [(1, 3, 0, 2), (2, 0, 3, 1)]
+    """
+    return Solutions(puzzle_of(n, queens, blocked), unique)
+
+
+def first(
+    n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = ()
+) -> Solution | None:
+    """The lexicographically first solution, or None if there is none.
+
+    `queens` and `blocked` are as in `count`. n goes up to 64 with them, and up to 35 without.
+
+    >>> first(6)
+    (1, 3, 5, 0, 2, 4)
+    """
+    puzzle = puzzle_of(n, queens, blocked)
+    columns = _native.first(puzzle)
+    return None if columns is None else solution_of(columns, tuple(puzzle.blocked()))
+
+
+def any_solution(
+    n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = ()
+) -> Solution | None:
+    """Some solution, or None if there is none. It is found far sooner than the first.
+
+    `queens` and `blocked` are as in `count`. n goes up to 64 with them, and up to ten million
+    without. The same arguments give the same solution.
+
+    >>> len(any_solution(1000))
+    1000
+    """
+    puzzle = puzzle_of(n, queens, blocked)
+    columns = _native.any_solution(puzzle)
+    return None if columns is None else solution_of(columns, tuple(puzzle.blocked()))
+
+
+class Solutions(Iterator[Solution]):
+    """The iterator of `solutions`. Unlike a generator, it can go on after Ctrl-C."""
+
+    def __init__(self, puzzle: _native.Puzzle, unique: bool) -> None:
+        self._search = _native.Search(puzzle, unique)
+        self._puzzle = puzzle
+        self._unique = unique
+        self._blocked = tuple(puzzle.blocked())
+
+    def __next__(self) -> Solution:
+        columns = self._search.next()
+        if columns is None:
+            raise StopIteration
+        return solution_of(columns, self._blocked)
+
+    def __repr__(self) -> str:
+        return f"<iterator of solutions for n = {self._puzzle.n}>"
+
+    def _repr_html_(self) -> str:
+        svg, shown, is_complete = _native.Search(self._puzzle, self._unique).preview()
+        if shown == 0 and not is_complete:
+            return "<p>A short search found no solution. Iterate to search on.</p>"
+        # Notebook viewers remove an inline SVG from HTML, but keep an image.
+        source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
+        image = f'<img src="{source}" alt="Solutions for n = {self._puzzle.n}">'
+        return image if is_complete else f"{image}<p>The drawing stops at solution {shown}.</p>"

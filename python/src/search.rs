@@ -1,0 +1,118 @@
+//! Lists and finds solutions.
+
+use std::ops::ControlFlow::{self, Break};
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use queencount::{
+    BoardError, Format, MAX_FIRST_N, Numbering, Solution, SolutionWriter, Solutions,
+    UniqueSolutions,
+};
+
+use crate::arguments::flag;
+use crate::errors::OrRaise;
+use crate::puzzle::Puzzle;
+use crate::watch::watched;
+
+/// A preview is drawn unasked, so it must stay small and quick even where solutions are rare.
+const PREVIEW_BOARDS: usize = 12;
+const PREVIEW_PATIENCE: Duration = Duration::from_secs(2);
+
+#[pyfunction]
+pub(crate) fn first(py: Python, puzzle: &Puzzle) -> PyResult<Option<Vec<u32>>> {
+    let n = puzzle.n;
+    if puzzle.constrained.is_none() && n > MAX_FIRST_N {
+        return Err(PyValueError::new_err(format!(
+            "the search for the first solution of size {n} is too slow: the largest is \
+             {MAX_FIRST_N}, but any_solution builds a larger one at once"
+        )));
+    }
+    let board = puzzle.board()?;
+    Ok(watched(py, None, |watch| board.first_observed(|| watch.poll()))?.map(columns))
+}
+
+#[pyfunction]
+pub(crate) fn any_solution(py: Python, puzzle: &Puzzle) -> PyResult<Option<Vec<u32>>> {
+    let found = watched(py, None, |watch| match &puzzle.constrained {
+        Some(board) => board.any_observed(|| watch.poll()),
+        None => Solution::construct(puzzle.n),
+    })?;
+    Ok(found.map(columns))
+}
+
+fn columns(solution: Solution) -> Vec<u32> {
+    solution.columns().into()
+}
+
+/// A listing that is under way.
+#[pyclass(module = "queencount._native")]
+pub(crate) struct Search {
+    listing: Listing,
+    sheet: SolutionWriter,
+}
+
+/// The searches are boxed because Python aligns its objects to 16 bytes, and vectors need more.
+enum Listing {
+    All(Box<Solutions>),
+    Unique(Box<UniqueSolutions>),
+}
+
+impl Listing {
+    /// The next solution, and the size of its class if it stands for one.
+    fn next(
+        &mut self,
+        observe: impl FnMut() -> ControlFlow<()>,
+    ) -> Result<Option<(Solution, Option<u32>)>, BoardError> {
+        Ok(match self {
+            Self::All(all) => all.next_observed(observe)?.map(|one| (one, None)),
+            Self::Unique(all) => all.next_observed(observe)?.map(|(one, size)| (one, Some(size))),
+        })
+    }
+}
+
+#[pymethods]
+impl Search {
+    #[new]
+    fn new(puzzle: &Puzzle, unique: &Bound<PyAny>) -> PyResult<Self> {
+        let board = puzzle.board()?;
+        let listing = match (flag(unique, "unique")?, board.is_plain()) {
+            (false, _) => Listing::All(board.solutions().into()),
+            (true, true) => Listing::Unique(UniqueSolutions::new(puzzle.n).or_raise()?.into()),
+            (true, false) => {
+                return Err(PyValueError::new_err(
+                    "unique needs a plain board: queens and blocked squares break its symmetries",
+                ));
+            }
+        };
+        let sheet = SolutionWriter::for_board(&board, Format::Svg, Numbering::ZeroBased);
+        Ok(Self { listing, sheet })
+    }
+
+    fn next(&mut self, py: Python) -> PyResult<Option<Vec<u32>>> {
+        let found = watched(py, None, |watch| self.listing.next(|| watch.poll()))?;
+        Ok(found.map(|(solution, _)| columns(solution)))
+    }
+
+    /// An SVG sheet of the next few solutions, how many it shows, and whether they are the last.
+    fn preview(&mut self, py: Python) -> PyResult<(String, usize, bool)> {
+        let (started, mut found) = (Instant::now(), Vec::new());
+        let is_complete = watched(py, None, |watch| {
+            while found.len() <= PREVIEW_BOARDS {
+                let is_late = || started.elapsed() > PREVIEW_PATIENCE;
+                match self.listing.next(|| if is_late() { Break(()) } else { watch.poll() }) {
+                    Ok(Some(entry)) => found.push(entry),
+                    Ok(None) => return Ok(true),
+                    Err(BoardError::Stopped) => break,
+                    Err(error) => return Err(error),
+                }
+            }
+            Ok(false)
+        })?;
+        found.truncate(PREVIEW_BOARDS);
+        let (mut sheet, mut svg) = (self.sheet.clone(), Vec::new());
+        found.iter().try_for_each(|(one, class_size)| sheet.write(one, *class_size, &mut svg))?;
+        sheet.finish(&mut svg)?;
+        Ok((String::from_utf8(svg)?, found.len(), is_complete))
+    }
+}
