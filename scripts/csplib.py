@@ -27,13 +27,11 @@ Square = tuple[int, int]
 class Instance:
     name: str
     n: int
+    parameters: str
+    """The text of a .param file, as `--board` reads it."""
     blocked: frozenset[Square]
+    """The same squares, worked out here, so that the check of a solution is independent."""
     published: str
-
-    def grid(self) -> str:
-        side = range(self.n)
-        rows = (" ".join("x" if (r, c) in self.blocked else "." for c in side) for r in side)
-        return "\n".join(rows) + "\n"
 
     def is_solved_by(self, columns: list[int]) -> bool:
         queens = list(enumerate(columns))
@@ -62,23 +60,27 @@ def answers(folder: Path) -> list[list[str]]:
 def excluded_diagonals(folder: Path) -> Iterator[Instance]:
     for file, count, published in answers(folder):
         n, diagonals = read_param(folder / file)
+        # An instance excludes only the first diagonals of its file.
         excluded = set(diagonals[: int(count)])
+        parameters = f"n = {n}\ndiags = {[list(diagonal) for diagonal in excluded]}"
         squares = ((r, c) for r in range(n) for c in range(n))
         blocked = ((r, c) for r, c in squares if {(r + c, 1), (r - c + n - 1, 0)} & excluded)
-        yield Instance(f"{file} with {count} diagonals", n, frozenset(blocked), published)
+        name = f"{file} with {count} diagonals"
+        yield Instance(name, n, parameters, frozenset(blocked), published)
 
 
 def blocked_queens(folder: Path) -> Iterator[Instance]:
     for file, published in answers(folder):
         n, squares = read_param(folder / file)
-        yield Instance(file, n, frozenset((r - 1, c - 1) for r, c in squares), published)
+        blocked = frozenset((r - 1, c - 1) for r, c in squares)
+        yield Instance(file, n, (folder / file).read_text(), blocked, published)
 
 
 def decide(program: Path, instance: Instance, limit: float) -> str:
     command = [str(program), "first", "--any", "--board", "-"]
     try:
         run = subprocess.run(
-            command, input=instance.grid(), capture_output=True, text=True, timeout=limit
+            command, input=instance.parameters, capture_output=True, text=True, timeout=limit
         )
     except subprocess.TimeoutExpired:
         return "no answer in time"

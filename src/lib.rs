@@ -26,7 +26,7 @@ mod simd;
 mod split;
 
 pub use backtrack::search::{MAX_FIRST_N, Solutions, UniqueSolutions};
-pub use board::text::{Format, MAX_GRID_N, MAX_SHEET_BOARDS, SolutionWriter};
+pub use board::text::{Form, Format, MAX_GRID_N, MAX_SHEET_BOARDS, Placements, SolutionWriter};
 pub use board::{
     Board, BoardError, Conflict, Line, MAX_BOARD_N, MAX_PLACEMENT_N, Numbering, Placement,
     Solution, Square,

@@ -163,6 +163,58 @@ fn check_names_the_queens_and_their_line() {
 }
 
 #[test]
+fn the_summary_counts_lines_passed_over_and_duplicates() {
+    let summary = |input| run("check", input).remarks;
+    assert_eq!(summary("1 3 0 2\n\n"), "");
+    assert_eq!(summary("Found:\n1 3 0 2"), "the placement is a solution; 1 line was passed over\n");
+    assert_eq!(
+        summary("# two\n2 0 3 1\n1 3 0 2\n------\nc4 b1 d2 a3\n3\n"),
+        "all 3 placements are solutions; 3 lines were passed over; \
+         1 is a duplicate (placement 3 repeats placement 2)\n"
+    );
+    assert_eq!(
+        summary("Try\n1 3 0 2\n0 1 2 3\n1 3 0 2\n2 4 1 3"),
+        "error: invalid: 1 of 4 placements; 1 line was passed over; \
+         2 are duplicates (placement 3 repeats placement 1)\n"
+    );
+}
+
+#[test]
+fn an_ambiguous_text_names_the_option_that_settles_it() {
+    let numbered = "1 2 4 1 3\n2 3 1 4 2\n";
+    assert_fails("check", numbered, 2, "--form vector or --form numbered");
+    assert_eq!(run("check --form numbered", numbered).status, 0);
+    assert_eq!(run("check --form vector", numbered).status, 1);
+    assert_eq!(run("check --form pairs 0 1 1 3 2 0 3 2", "").status, 0);
+    assert_fails("check --form chess", numbered, 2, "expected the form chess");
+    assert_fails("check --form fen", "", 2, "vector, numbered, pairs, chess, grid");
+}
+
+#[test]
+fn sizes_on_standard_input_are_read_as_the_other_inputs_are() {
+    let utf16 = "\u{feff}4\r\n5\r\n6".encode_utf16();
+    let little: Vec<u8> = utf16.clone().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = utf16.flat_map(u16::to_be_bytes).collect();
+    for input in [&little[..], &big, b"4,5,6", b"4; 5;6;\n", b"[4, 5, 6]", b"\"4\"\n5.0\n6\n\x1a"] {
+        assert_eq!(run("-", input).out, "2\n10\n4\n", "{input:?}");
+    }
+    assert_fails("-", "1,000", 2, "one number or several");
+    assert_fails("-", "4,#N/A,6", 2, "missing value");
+    assert_fails("-", "\r\n\r\nx", 2, "line 3");
+}
+
+#[test]
+fn each_size_is_counted_as_soon_as_its_line_has_come() {
+    let mut child = command("-").spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (line, answer) in [("8\n", "92"), ("4\r", "2"), ("\n5\n", "10")] {
+        child.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn files_are_read_as_windows_saves_them() {
     let text = "\u{feff}Titel\r\n.\t♛\t.\t.\r\n.\t.\t.\t♛\r\n♛\t.\t.\t.\r\n.\t.\t♛\t.\r\n";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

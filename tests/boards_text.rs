@@ -70,6 +70,34 @@ const FORMS: &[&str] = &[
     "|   | a | b | c | d |\n|---|---|---|---|---|\n| 1 | . | Q | . | . |\n| 2 | . | . | . | Q |\n\
      | 3 | Q | . | . | . |\n| 4 | . | . | Q | . |",
     "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
+    "[1. 3. 0. 2.]",
+    "1E+00,3,0,2",
+    "```csv\n0,1\n1,3\n2,0\n3,2\n```",
+    "1.000000000000000000e+00 3.000000000000000000e+00 0.000000000000000000e+00 2.0e+00",
+    "array([1, 3, 0, 2], dtype=int32)",
+    "[np.int64(1), np.int64(3), np.int64(0), np.int64(2)]",
+    "[[1]\n [3]\n [0]\n [2]]",
+    "[[0 1]\n [1 3]\n [2 0]\n [3 2]]",
+    "[(0, 1),\n (1, 3), (2, 0),\n (3, 2)]",
+    "Queens = [2, 4, 1, 3].",
+    "rows = array1d(1..4, [2, 4, 1, 3]);",
+    "Solution #1: 1 3 0 2",
+    "Solution 1 (n=4): [1, 3, 0, 2] (0.01 s)",
+    "[1] 2 4 1 3",
+    "[1] 2 4 1\n[4] 3",
+    "     [,1] [,2] [,3] [,4]\n[1,] 0 1 0 0\n[2,] 0 0 0 1\n[3,] 1 0 0 0\n[4,] 0 0 1 0",
+    "queen(1,2) queen(2,4) queen(3,1) queen(4,3)",
+    "on(3,1).\non(1,2).\non(2,4).\non(4,3).",
+    "x = \n[| 0, 1, 0, 0\n | 0, 0, 0, 1\n | 1, 0, 0, 0\n | 0, 0, 1, 0\n |];",
+    "{'n': 4, 'solution': [1, 3, 0, 2]}",
+    r#"{"run": {"solutions": [[1, 3, 0, 2]], "n": 4}, "times": [1, 2, 2], "error": null}"#,
+    r#"[{"row": 0, "col": 1}, {"col": 3, "row": 1}, {"row": 2, "col": 0}, {"row": 3, "col": 2}]"#,
+    r#"{"type": "solution", "output": {"dzn": "q = [2, 4, 1, 3];\n"}}"#,
+    r#"{"board": ".Q..\n...Q\nQ...\n..Q."}"#,
+    r#"[[".\u265b..", "...\u265b", "\u265b...", "..\u265b."]]"#,
+    "[0][1][0][0]\n[0][0][0][1]\n[1][0][0][0]\n[0][0][1][0]",
+    "................\n.Q..\n...Q\nQ...\n..Q.\n................",
+    "1.\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
     "#1\n----\n# a comment\n#\n.Q..\n...Q # here\nQ...\n..Q.",
 ];
 
@@ -157,7 +185,8 @@ fn what_is_malformed_or_ambiguous_says_why() {
         ("b1 d2 0 2", "mixes notations"),
         ("5\n1 3 0 2", "the line before says 5"),
         (". Q . .\n. . . Z\nQ . . .\n. . Q .", "line 2: 'Z' is not a square"),
-        (".Q..\n...Z\nQ...\n..Q.", "line 2, '...Z', is no row"),
+        (".Q..\n...Z\nQ...\n..Q.", "line 2: 'Z' is not a square"),
+        (".Q..\nso far\n...Q\nQ...\n..Q.", "line 2, 'so far', is no row"),
         (".Q..\n..Q\nQ...\n..Q.", "line 2: the row has 3 cells, but line 1 has 4"),
         ("0 1 1 0\n1 0 0 1", "2 rows of 4 cells"),
         (".Q..\n...Q\nQ...", "3 rows of 4 cells"),
@@ -177,7 +206,9 @@ fn what_is_malformed_or_ambiguous_says_why() {
     }
     let forced = Placement::read_all("1 3 0 2", Numbering::OneBased).next().unwrap();
     assert!(forced.unwrap_err().to_string().contains("0 is off a board that is one-based"));
-    assert!("0\nnext\n0".parse::<Placement>().unwrap_err().to_string().contains("more than one"));
+    assert!(
+        "[0]\nnext\n[0]".parse::<Placement>().unwrap_err().to_string().contains("more than one")
+    );
 }
 
 #[test]
@@ -201,10 +232,50 @@ fn boards_are_read_however_they_are_saved() {
 }
 
 #[test]
+fn a_line_of_hashes_is_a_row_only_if_the_grid_needs_it() {
+    for (text, expected) in [
+        ("###\n...\n...", "xxx\n...\n..."),
+        ("...\n# # #\n...", "...\nxxx\n..."),
+        ("###\n###\n###", "xxx\nxxx\nxxx"),
+        ("# 0 0\n0 0 1\n0 0 0", "x..\n..Q\n..."),
+        ("###\n.x.\n...\n...\n###", ".x.\n...\n..."),
+        ("# 1\n.x.\n...\n...", ".x.\n...\n..."),
+        ("# 1\n.x\n..", ".x\n.."),
+    ] {
+        assert_eq!(text.parse::<Board>(), Ok(expected.parse().unwrap()), "{text:?}");
+    }
+}
+
+#[test]
+fn parameter_files_of_csplib_are_boards() {
+    for (text, expected) in [
+        ("letting n = 3\nletting blocks = [[1,2],\n[3,1],\n]", ".x.\n...\nx.."),
+        ("language ESSENCE' 1.0\n$ empty\nletting blocks be []\nletting n be 2", "..\n.."),
+        ("n =  4\nnumdiags =  2\ndiags =  [[1, 1], [5, 0]]\n", ".x..\nx...\nx...\n.x.."),
+    ] {
+        for text in [text.into(), text.replace('\n', "\r\n")] {
+            assert_eq!(text.parse::<Board>(), Ok(expected.parse().unwrap()), "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn bad_boards_say_why() {
     for (text, cause) in [
         ("Q..\n...\n..Q", "the queens at (0,0) and (2,2)"),
         ("1 3 0 2", "expected a grid"),
+        ("....\n..*.\n....\n....", "line 2: '*' is not a square"),
+        ("n = 4\n...\n...\n...", "size 3, but the text says 4"),
+        ("blocks = [[1,1]]", "need a size"),
+        ("n = 65\nblocks = []", "the largest is 64"),
+        ("n = 3\nblocks = [[0,1]]", "[0,1] is off the board"),
+        ("n = 3\nblocks = [[1,1],[2]]", "a list of pairs"),
+        ("n = 3\nblocks = [[1,1],\n[2,2],", "a list of pairs"),
+        ("n = 3\nblocks = []\nblocks = []", "given twice"),
+        ("n = 3\nblocks = []\ninit = [[1,1]]", "'init' is not one of the parameters"),
+        ("n = 3\nnumdiags = 2\ndiags = [[1,1]]", "numdiags is not 1"),
+        ("n = 3\ndiags = [[5,1]]", "[5,1] is not a diagonal"),
+        ("n = 3\ndiags = [[1,2]]", "[1,2] is not a diagonal"),
         ("..\n..\n\n..\n..", "line 4: a second board"),
         (&format!("{}\n", ".".repeat(65)).repeat(65), "the largest is 64"),
     ] {

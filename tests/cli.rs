@@ -127,7 +127,7 @@ fn a_kernel_that_the_cpu_lacks_is_refused() {
 fn bad_standard_input_is_refused_with_its_line() {
     assert_refused("-", b"", "holds no size");
     assert_refused("-", b"\n\nx8\n", "line 3: size 'x8'");
-    assert_refused("-", b"\xff\xfe8\0\r\0\n\0", "UTF-16");
+    assert_refused("-", b"8\0\r\0\n\0", "not text");
     assert_refused("-", &[b'1'; (1 << 20) + 1], "longer than");
     let (status, out, _) = run("-", b"8\n33\n4\n");
     assert_eq!((status, out.as_str()), (2, "92\n"));

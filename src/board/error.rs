@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::text::Form;
 use super::{Conflict, Numbering, Square};
 use crate::error::Error;
 
@@ -37,7 +38,17 @@ pub enum BoardError {
     QueenOnBlock(Square),
     /// Two given queens attack each other.
     Attack(Conflict),
-    /// The text is malformed or ambiguous.
+    /// The text can be read in two ways.
+    #[non_exhaustive]
+    Ambiguous {
+        /// The line at fault, from 1.
+        line: usize,
+        /// Both readings, in words.
+        meanings: String,
+        /// The forms that would settle it if one were named.
+        forms: Vec<Form>,
+    },
+    /// The text is malformed.
     #[non_exhaustive]
     Unreadable {
         /// The line at fault, from 1, if it is a single one.
@@ -88,6 +99,7 @@ impl BoardError {
                 format!("the queen at {} stands on a blocked square", numbering.name(*square))
             }
             Self::Attack(conflict) => conflict.describe(numbering),
+            Self::Ambiguous { line, meanings, .. } => format!("line {line}: {meanings}"),
             Self::Unreadable { line: Some(line), cause } => format!("line {line}: {cause}"),
             Self::Unreadable { line: None, cause } => cause.clone(),
             Self::WrongTotal { n, total, half, quarter }

@@ -1,4 +1,4 @@
-//! The words of the puzzle: squares, placements, solutions, and boards to complete.
+//! The types that describe the puzzle: squares, placements, solutions, and boards to complete.
 
 mod error;
 mod placement;

@@ -78,7 +78,7 @@ impl Placement {
 
 pub(super) fn conflicts(n: u32, queens: &[Square]) -> impl Iterator<Item = Conflict> {
     let n = n as usize;
-    // For each line, the number of its latest queen, from 1.
+    // For each row, column and diagonal, this holds the last queen seen on it, counted from 1.
     let mut latest = vec![0_u32; 6 * n];
     let visits = (1..).zip(queens).flat_map(move |(number, &queen)| {
         let (row, column) = (queen.row as usize, queen.column as usize);

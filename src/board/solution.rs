@@ -30,8 +30,8 @@ impl Solution {
         if n == 2 || n == 3 {
             return Ok(None);
         }
-        // Two staircases of knight's moves, on the odd and on the even columns. They meet on a
-        // diagonal for two remainders of n, which moving a few queens mends.
+        // The queens form two staircases of knight's moves, on the odd and on the even columns. If
+        // n mod 6 is 2 or 3, two of them would share a diagonal, so a few queens are moved.
         let mut columns = Vec::with_capacity(n as usize);
         columns.extend((1..n).step_by(2).chain((0..n).step_by(2)));
         let (odd, even) = columns.split_at_mut(n as usize / 2);
@@ -63,8 +63,8 @@ impl Solution {
         (0..).zip(&self.0).map(|(row, &column)| Square::new(row, column))
     }
 
-    /// If this is the first, in lexicographic order, of the solutions that rotations and
-    /// reflections make of it: how many these are. That picks one solution from each class.
+    /// A solution and its rotations and reflections form a class. This returns the number of
+    /// solutions in the class if this one is its first in lexicographic order, and otherwise `None`.
     ///
     /// ```
     /// let solutions = queencount::Board::new(5)?.solutions();

@@ -1,7 +1,8 @@
 //! Finds some solution of a position, or shows that it has none.
 //!
-//! One search runs to the end. An unlucky early choice can hold it up for years on a board with
-//! plenty of solutions, so short probes with other choices take turns with it.
+//! One full search runs until it has an answer. An unlucky early choice can hold it up for years,
+//! even on a board with plenty of solutions. So it alternates with probes, which are short searches
+//! that start afresh with other random choices.
 
 use std::ops::ControlFlow;
 
@@ -13,7 +14,7 @@ use crate::simd::Instructions;
 
 /// The steps of the shortest probe.
 const PROBE_STEPS: u64 = 256;
-/// The full search takes this many steps for each of a probe.
+/// The full search takes this many steps for each step of a probe.
 const FULL_SEARCH_SHARE: u64 = 4;
 /// This many steps take a few milliseconds.
 const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
@@ -84,7 +85,8 @@ impl Decider {
     }
 }
 
-/// Backtracking that can pause. It branches on the tightest line, in a random order.
+/// Backtracking that can pause. It fills the row or column with the fewest open squares next, and
+/// tries those squares in a random order.
 struct Search {
     n: u32,
     /// Each position on the path, with the moves that it has yet to try.

@@ -1,7 +1,8 @@
 //! Solutions in lexicographic order.
 //!
-//! The order forces the search to go from the top row down, which notices a dead end late. So it
-//! enters a large subtree only once a search in free order has found a solution there.
+//! To keep that order, the search must fill the rows from the top down, and such a search notices
+//! dead ends late. So before it enters a large subtree, it asks the [`Decider`], which may fill the
+//! rows in any order, whether the subtree holds a solution at all.
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -17,7 +18,7 @@ use crate::board::{Board, BoardError, Solution, Square};
 /// The largest plain board whose first solution [`Board::first`] searches for.
 pub const MAX_FIRST_N: u32 = 35;
 
-/// With fewer empty rows than this, walking a subtree costs no more than deciding it.
+/// A subtree with fewer empty rows than this is searched at once, since asking would cost as much.
 const DECIDED_ROWS: usize = TAIL_ROWS + 3;
 
 impl Board {
@@ -77,10 +78,10 @@ pub struct Solutions {
     /// Each position on the path, with the moves that it has yet to try.
     path: Vec<(Position, Moves)>,
     columns: Columns,
-    /// The solution that the decider found last.
+    /// The solution that the decider found last. No subtree that holds it needs deciding again.
     witness: Option<Columns>,
     last_rows: Vec<u8>,
-    /// The ways left to fill `last_rows`, the next at the end.
+    /// The remaining ways to fill `last_rows`, in reverse order, so that the next can be popped.
     endings: Vec<Ending>,
     decider: Decider,
     tail: Tail,

@@ -9,21 +9,22 @@ use crate::cli::args::sizes;
 use crate::cli::args::text;
 use crate::cli::failure::Failure;
 
-/// Hundreds of times the largest board's grid.
+/// This is hundreds of times as much as the grid of the largest board needs.
 const LARGEST_FILE_MIB: u64 = 4;
 
 #[derive(Args)]
 pub(crate) struct Constraints {
-    /// Put a queen on this square; may be repeated
+    /// Put a queen on this square; give the option once for each queen
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = parse_square)]
     queen: Vec<(u32, u32)>,
-    /// Keep queens off this square; may be repeated
+    /// Keep queens off this square; give the option once for each square
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = parse_square)]
     block: Vec<(u32, u32)>,
-    /// A grid with Q for a queen, x for a blocked square and . for an open one; gives the size
+    /// Read the board and its size from a file: a grid with Q for a queen, x for a blocked square
+    /// and . for an open one, or a .param file from CSPLib
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
-    /// Number rows and columns from 1, in input and output
+    /// Count rows and columns from 1 instead of 0, in the input and in the output
     #[arg(long)]
     one_based: bool,
 }

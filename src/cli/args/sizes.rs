@@ -1,20 +1,19 @@
 //! Sizes as users write them: on the command line, and on standard input.
 
-use std::io::{BufRead, Read};
+use std::io::BufRead;
 use std::ops::RangeInclusive;
 
-use queencount::MAX_N;
-
+use crate::cli::args::text;
 use crate::cli::failure::Failure;
 
-/// Input with a longer line is no list of sizes, and must not fill the memory.
+/// A longer line is refused, so that input without line ends cannot fill the memory.
 const LONGEST_LINE: usize = 1 << 20;
 /// Messages quote no more of the user's text than this.
 const LONGEST_QUOTE: usize = 40;
 
 pub(crate) struct Sizes {
     pub(crate) values: RangeInclusive<u32>,
-    /// Written as a range, even if of one size.
+    /// Whether it was written as a range, even a range of one size.
     pub(crate) is_range: bool,
 }
 
@@ -36,10 +35,6 @@ impl Sizes {
     }
 }
 
-pub(crate) fn parse_size(text: &str) -> Result<u32, String> {
-    parse_size_up_to(text, MAX_N)
-}
-
 pub(crate) fn parse_size_up_to(text: &str, largest: u32) -> Result<u32, String> {
     let text = text.trim();
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -57,40 +52,57 @@ fn quoted(text: &str) -> String {
     format!("'{}{cut}'", text.chars().take(LONGEST_QUOTE).collect::<String>())
 }
 
-/// Calls `count` with each size or range in `input`, as soon as its line has come. White space
-/// separates them, and `#` starts a comment.
+/// Calls `count` with each size or range in `input`, as soon as its line has come. White space,
+/// commas and semicolons separate them, and `#` starts a comment.
 pub(crate) fn for_each_in(
-    mut input: impl BufRead,
+    input: impl BufRead,
     largest: u32,
     mut count: impl FnMut(Sizes) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let mut found_any = false;
-    for number in 1_u64.. {
+    let (mut line, mut number, mut found_any, mut follows_return) =
+        (String::new(), 1, false, false);
+    // The last line needs no line end of its own.
+    for piece in text::decode(input).chain([Ok("\n".into())]) {
         let fault =
-            |cause: String| Failure::Input(format!("standard input, line {number}: {cause}"));
-        let mut line = Vec::new();
-        let read = input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line);
-        if read.map_err(|error| fault(error.to_string()))? == 0 {
-            break;
-        }
-        for sizes in parse_line(&line, largest).map_err(fault)? {
-            found_any = true;
-            count(sizes)?;
+            |number: u64, cause| Failure::Input(format!("standard input, line {number}: {cause}"));
+        for character in piece.map_err(|error| fault(number, error.to_string()))?.chars() {
+            match (character, std::mem::replace(&mut follows_return, character == '\r')) {
+                ('\n', true) => {}
+                ('\n' | '\r', _) => {
+                    for sizes in parse_line(&line, largest).map_err(|cause| fault(number, cause))? {
+                        found_any = true;
+                        count(sizes)?;
+                    }
+                    line.clear();
+                    number += 1;
+                }
+                _ if line.len() < LONGEST_LINE => line.push(character),
+                _ => {
+                    return Err(fault(
+                        number,
+                        format!("the line is longer than {LONGEST_LINE} bytes"),
+                    ));
+                }
+            }
         }
     }
     if found_any { Ok(()) } else { Err(Failure::Input("standard input holds no size".into())) }
 }
 
-fn parse_line(line: &[u8], largest: u32) -> Result<Vec<Sizes>, String> {
-    if line.contains(&0) {
-        return Err("this is UTF-16 or binary data; save it as UTF-8 text".into());
+fn parse_line(line: &str, largest: u32) -> Result<Vec<Sizes>, String> {
+    let (uncommented, comment) = line.split_once('#').unwrap_or((line, ""));
+    let spreadsheet_errors = ["N/A", "DIV/0!", "VALUE!", "REF!", "NAME?", "NUM!"];
+    if let Some(name) = spreadsheet_errors.iter().find(|&name| comment.starts_with(name)) {
+        return Err(format!("'#{name}' is a missing value, not a size"));
     }
-    if line.len() > LONGEST_LINE {
-        return Err(format!("the line is longer than {LONGEST_LINE} bytes"));
-    }
-    let line = String::from_utf8_lossy(line);
-    // A bare carriage return ends a line too, and with it a comment.
-    let parts = line.trim_start_matches('\u{feff}').split('\r');
-    let uncommented = parts.map(|part| part.split_once('#').map_or(part, |(sizes, _)| sizes));
-    uncommented.flat_map(str::split_whitespace).map(|text| Sizes::up_to(text, largest)).collect()
+    // Files that were joined keep their marks of byte order, and DOS marks the end of a file.
+    let is_separator = |c: char| c.is_whitespace() || ",;\"'[]\u{feff}\u{1a}".contains(c);
+    let parse = |word: &str| {
+        if word.len() == 3 && word.starts_with('0') && uncommented.contains(',') {
+            return Err(format!("{} may be one number or several sizes", quoted(uncommented)));
+        }
+        // Spreadsheets write 8 as 8.0.
+        Sizes::up_to(word.strip_suffix(".0").filter(|n| !n.contains('.')).unwrap_or(word), largest)
+    };
+    uncommented.split(is_separator).filter(|word| !word.is_empty()).map(parse).collect()
 }

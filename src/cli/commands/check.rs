@@ -1,65 +1,145 @@
-//! `queencount check`
+//! `queencount check` reads placements, and says of each whether it is a solution.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::ffi::OsString;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use clap::Args;
-use queencount::{BoardError, Conflict, Line, Numbering, Placement};
-use serde_json::{Value, json};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use queencount::{BoardError, Conflict, Form, Numbering, Placement, Placements};
+use serde::Serialize;
 
 use crate::cli::args::constraints::numbering;
 use crate::cli::args::text;
 use crate::cli::failure::Failure;
 use crate::cli::output::{Output, remark};
 
-/// Room for the largest solution, written as pairs.
+/// This is enough for the largest solution, written as pairs.
 const LARGEST_TEXT_MIB: u64 = 256;
-/// The rest are only counted: a large board may have millions.
+/// Further conflicts are only counted, because a large board may have millions.
 const NAMED_CONFLICTS: usize = 100;
 
+const EXAMPLES: &str = "\
+Examples:
+  queencount check 1,3,0,2              Check one placement: the queen's column in each row.
+  queencount check answers.txt          Check every placement in a file.
+  ./solver | queencount check           Check what a program prints.
+  queencount check --form numbered FILE Skip the serial number that starts each line.
+
+The exit status is 0 if all placements are solutions, 1 if one is not, and 2 if some of the text
+cannot be read.";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A placement such as 1,3,0,2 or b1 d2 a3 c4, or files of them [default: standard input]
+    /// The placement to check, such as 1,3,0,2 or b1 d2 a3 c4, or files that hold placements
+    /// [default: standard input]
     #[arg(allow_negative_numbers = true)]
     placement: Vec<OsString>,
-    /// Number rows and columns from 1, in input and output
+    /// Say how the placements are written, when the text could mean two things
+    #[arg(long, value_parser = forms())]
+    form: Option<Form>,
+    /// Count rows and columns from 1 instead of 0, in the input and in the output
     #[arg(long)]
     one_based: bool,
+}
+
+fn forms() -> impl TypedValueParser<Value = Form> {
+    let forms = [
+        ("vector", "The queen's column in each row, such as 1 3 0 2"),
+        ("numbered", "A serial number and then a vector, such as 7 1 3 0 2"),
+        ("pairs", "The row and the column of each queen, such as 0 1 1 3 2 0 3 2"),
+        ("chess", "Squares by their names in chess, such as b1 d2 a3 c4"),
+        ("grid", "A mark for every square, in rows such as . Q . ."),
+    ];
+    let values = forms.map(|(name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(values).try_map(|name| name.parse())
 }
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let mut checker = Checker {
         out: BufWriter::new(io::stdout()),
         numbering: numbering(arguments.one_based),
+        form: arguments.form,
         json: output.json,
         checked: 0,
         invalid: 0,
+        passed_over: 0,
+        repeats: Repeats::default(),
     };
     let outcome = checker.check_arguments(&arguments.placement);
     let outcome = outcome.and(checker.out.flush().map_err(Failure::from));
-    let Checker { checked, invalid, .. } = checker;
-    // A reader that has had enough does not make a placement valid.
+    let Checker { checked, invalid, passed_over, repeats, .. } = checker;
+    // If the output was closed early, an invalid placement must still give exit status 1.
     if invalid == 0 || !matches!(outcome, Err(Failure::ClosedPipe)) {
         outcome?;
     }
-    match (checked, invalid) {
-        (1, 1) => return Err(Failure::Work("the placement is not a solution".into())),
-        (_, 1..) => {
-            return Err(Failure::Work(format!("invalid: {invalid} of {checked} placements")));
-        }
-        (2.., 0) => output.aside(&format!("all {checked} placements are solutions")),
-        _ => {}
+    let mut remarks = match passed_over {
+        0 => String::new(),
+        1 => "; 1 line was passed over".into(),
+        _ => format!("; {passed_over} lines were passed over"),
+    };
+    if let Some((repeat, original)) = repeats.first {
+        let count = match repeats.count {
+            1 => "1 is a duplicate".into(),
+            count => format!("{count} are duplicates"),
+        };
+        remarks += &format!("; {count} (placement {repeat} repeats placement {original})");
     }
+    let verdict = match (checked, invalid) {
+        (1, 0) if remarks.is_empty() => return Ok(()),
+        (1, 0) => "the placement is a solution".into(),
+        (1, _) => "the placement is not a solution".into(),
+        (_, 0) => format!("all {checked} placements are solutions"),
+        _ => format!("invalid: {invalid} of {checked} placements"),
+    };
+    if invalid > 0 {
+        return Err(Failure::Work(verdict + &remarks));
+    }
+    output.aside(&(verdict + &remarks));
     Ok(())
+}
+
+/// Notices solutions that have come before, in whatever form and order their queens are written.
+#[derive(Default)]
+struct Repeats {
+    /// The number of the first placement with each fingerprint.
+    seen: HashMap<[u64; 2], u64>,
+    count: u64,
+    /// The numbers of the first repeat, and of the placement that it repeats.
+    first: Option<(u64, u64)>,
+}
+
+impl Repeats {
+    fn note(&mut self, solution: &Placement, number: u64) {
+        let mut columns = vec![0; solution.size() as usize];
+        solution.queens().iter().for_each(|queen| columns[queen.row as usize] = queen.column);
+        // With 128 bits, no two solutions within the limit on input share a fingerprint by chance.
+        let mut hasher = DefaultHasher::new();
+        columns.hash(&mut hasher);
+        let low = hasher.finish();
+        low.hash(&mut hasher);
+        match self.seen.entry([low, hasher.finish()]) {
+            Entry::Vacant(place) => drop(place.insert(number)),
+            Entry::Occupied(original) => {
+                self.count += 1;
+                self.first.get_or_insert((number, *original.get()));
+            }
+        }
+    }
 }
 
 struct Checker {
     out: BufWriter<io::Stdout>,
     numbering: Numbering,
+    form: Option<Form>,
     json: bool,
     checked: u64,
     invalid: u64,
+    passed_over: usize,
+    repeats: Repeats,
 }
 
 impl Checker {
@@ -72,13 +152,13 @@ impl Checker {
         }
         let typed = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
         let is_file = |word: &OsString| word == "-" || Path::new(word).exists();
-        let reading = Placement::read_all(&typed, self.numbering).next();
-        let is_placement = matches!(reading, Some(Ok(_)));
+        let reading = Placements::new(&typed, self.numbering, self.form).next();
+        let is_placement = typed != "-" && matches!(reading, Some(Ok(_)));
         if is_placement && words.iter().all(is_file) {
             let cause = format!("'{typed}' is both a placement and a file: write ./ before a file");
             return Err(Failure::Input(cause));
         }
-        // With one file among them, the others are files that are missing.
+        // If one argument is a file, the others are taken for files too, even if they are missing.
         if !is_placement && words.iter().any(is_file) {
             let is_one_of_many = words.len() > 1;
             return words
@@ -97,17 +177,23 @@ impl Checker {
     }
 
     fn check_text(&mut self, text: &str, source: &str, mut numbered: bool) -> Result<(), Failure> {
-        let mut placements = Placement::read_all(text, self.numbering).peekable();
-        while let Some(placement) = placements.next() {
-            let placement = placement.map_err(|error| {
-                Failure::Input(format!("{source}: {}", error.describe(self.numbering)))
-            })?;
-            numbered |= placements.peek().is_some();
+        let mut placements = Placements::new(text, self.numbering, self.form);
+        let mut next = placements.next();
+        while let Some(placement) = next {
+            let placement = placement.map_err(|error| self.refusal(source, &error))?;
+            next = placements.next();
+            numbered |= next.is_some();
             let verdict = Verdict::on(&placement);
             self.checked += 1;
-            self.invalid += u64::from(!verdict.is_valid());
+            if verdict.is_valid() {
+                self.repeats.note(&placement, self.checked);
+            } else {
+                self.invalid += 1;
+            }
             if self.json {
-                writeln!(self.out, "{}", verdict.as_json())?;
+                serde_json::to_writer(&mut self.out, &verdict.to_json())
+                    .map_err(io::Error::from)?;
+                writeln!(self.out)?;
             } else {
                 if numbered {
                     write!(self.out, "{}: ", self.checked)?;
@@ -115,7 +201,17 @@ impl Checker {
                 verdict.write(&mut self.out)?;
             }
         }
+        self.passed_over += placements.lines_passed_over();
         Ok(())
+    }
+
+    fn refusal(&self, source: &str, error: &BoardError) -> Failure {
+        let mut cause = format!("{source}: {}", error.describe(self.numbering));
+        if let BoardError::Ambiguous { forms, .. } = error {
+            let options: Vec<String> = forms.iter().map(|form| format!("--form {form}")).collect();
+            cause += &format!("; {} settles it", options.join(" or "));
+        }
+        Failure::Input(cause)
     }
 }
 
@@ -162,25 +258,37 @@ impl Verdict {
         Ok(())
     }
 
-    fn as_json(&self) -> Value {
-        let base = u32::from(self.numbering != Numbering::ZeroBased);
-        let as_json = |conflict: &Conflict| {
-            let line = match conflict.line {
-                Line::Row => "row",
-                Line::Column => "column",
-                Line::Diagonal => "diagonal",
-                Line::Antidiagonal => "antidiagonal",
-            };
-            let queens = conflict.queens.map(|queen| [queen.row + base, queen.column + base]);
-            json!({"queens": queens, "line": line})
+    fn to_json(&self) -> JsonVerdict {
+        let one_based = self.numbering != Numbering::ZeroBased;
+        let base = u32::from(one_based);
+        let to_json = |conflict: &Conflict| JsonConflict {
+            queens: conflict.queens.map(|queen| [queen.row + base, queen.column + base]),
+            line: conflict.line.to_string(),
         };
-        json!({
-            "n": self.n,
-            "valid": self.is_valid(),
-            "queens": self.queens,
-            "one_based": base == 1,
-            "conflicts": self.named.iter().map(as_json).collect::<Value>(),
-            "more_conflicts": self.unnamed,
-        })
+        JsonVerdict {
+            n: self.n,
+            valid: self.is_valid(),
+            queens: self.queens,
+            one_based,
+            conflicts: self.named.iter().map(to_json).collect(),
+            more_conflicts: self.unnamed,
+        }
     }
+}
+
+#[derive(Serialize)]
+struct JsonVerdict {
+    n: u32,
+    valid: bool,
+    queens: usize,
+    one_based: bool,
+    conflicts: Vec<JsonConflict>,
+    more_conflicts: usize,
+}
+
+#[derive(Serialize)]
+struct JsonConflict {
+    /// The row and the column of both queens.
+    queens: [[u32; 2]; 2],
+    line: String,
 }

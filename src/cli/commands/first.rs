@@ -1,4 +1,4 @@
-//! `queencount first`
+//! `queencount first` writes one solution.
 
 use clap::Args;
 use queencount::{Board, MAX_FIRST_N, MAX_PLACEMENT_N, Solution};
@@ -10,12 +10,22 @@ use crate::cli::output::Output;
 use crate::cli::output::format::{Entry, FormatOptions};
 use crate::cli::output::stream;
 
+const EXAMPLES: &str = "\
+Examples:
+  queencount first 12                         Find the solution that 'list 12' writes first.
+  queencount first 1000000 --any              Build a solution for a very large board.
+  queencount first --any --board puzzle.txt   Complete the board in a file.
+
+If there is no solution, the command says so and exits with status 1.";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A size up to 35; up to 10000000 with --any; up to 64 with queens or blocked squares
+    /// The size of the board. A plain board may have up to 35 rows, or 10000000 with --any. A board
+    /// with given queens or blocked squares may have up to 64
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     size: Option<String>,
-    /// Give any solution, which is far quicker than the first
+    /// Find any solution, which is far quicker than finding the first in lexicographic order
     #[arg(long)]
     any: bool,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `queencount list`
+//! `queencount list` writes every solution, in lexicographic order.
 
 use clap::Args;
 use queencount::UniqueSolutions;
@@ -9,15 +9,25 @@ use crate::cli::output::Output;
 use crate::cli::output::format::{Entry, FormatOptions};
 use crate::cli::output::stream;
 
+const EXAMPLES: &str = "\
+Examples:
+  queencount list 8                             Write all 92 solutions, one to a line.
+  queencount list 8 --limit 2 --format board    Draw the first two.
+  queencount list 8 --format svg > queens.svg   Save a picture of them all.
+  queencount list 8 --unique                    Leave out rotations and reflections.
+  queencount list 8 --queen 3,1                 Keep those with a queen in row 3, column 1.";
+
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A size from 0 to 64
+    /// The size of the board, from 0 to 64; it may be left out with --board
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     size: Option<String>,
     /// Stop after this many solutions
     #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = parse_limit)]
     limit: Option<u64>,
-    /// List one solution for each class under rotation and reflection, with the class's size
+    /// Treat solutions that are rotations or reflections of each other as one, and write the first
+    /// of each such class with the number of solutions in it
     #[arg(long)]
     unique: bool,
     #[command(flatten)]

@@ -1,0 +1,129 @@
+//! Takes records from the queue, and hands each placement or board to the reader of its form.
+
+use super::counts::Counts;
+use super::records::{Gap, Kind, Record};
+use super::structure::Source;
+use super::words::quoted;
+use super::{Form, fault, grid, labels, lists};
+use crate::board::{Board, BoardError, Numbering, Placement, Square};
+
+const A_GRID: &str = "grid, with rows such as . Q . x";
+
+/// A placement or a board, as it was written.
+pub(super) struct Figure {
+    pub(super) line: usize,
+    pub(super) form: Form,
+    pub(super) placement: Placement,
+    pub(super) blocked: Vec<Square>,
+}
+
+pub(super) struct Figures<'a> {
+    pub(super) source: Source<'a>,
+    pub(super) numbering: Numbering,
+    pub(super) form: Option<Form>,
+    pub(super) counts: Counts,
+}
+
+impl<'a> Figures<'a> {
+    pub(super) fn new(text: &'a str, numbering: Numbering, form: Option<Form>) -> Self {
+        Self { source: Source::new(text), numbering, form, counts: Counts::default() }
+    }
+
+    pub(super) fn placement(&mut self) -> Result<Option<Placement>, BoardError> {
+        match self.next("placement, such as 1 3 0 2")? {
+            Some(it) if it.placement.queens().is_empty() && !it.blocked.is_empty() => Err(fault(
+                it.line,
+                "the grid has no queen: x and # are blocked squares, so write Q",
+            )),
+            figure => Ok(figure.map(|figure| figure.placement)),
+        }
+    }
+
+    pub(super) fn board(&mut self) -> Result<Board, BoardError> {
+        let Figure { placement, blocked, .. } = self.next(A_GRID)?.expect("none is an error");
+        if let Some(second) = self.next(A_GRID)? {
+            return Err(fault(second.line, "a second board starts here: give one"));
+        }
+        let plain = Board::new(placement.size())?;
+        let board = blocked.into_iter().try_fold(plain, Board::with_block)?;
+        placement.queens().iter().copied().try_fold(board, Board::with_queen)
+    }
+
+    /// Whether neither a figure nor a title has been seen yet.
+    pub(super) fn is_bare(&self) -> bool {
+        self.counts.total == 0 && self.source.records.prose.last_title.0 == 0
+    }
+
+    fn next(&mut self, wanted: &str) -> Result<Option<Figure>, BoardError> {
+        let mut header = None;
+        while let Some(record) = self.source.take()? {
+            let [next, after] = self.source.ahead();
+            let starts_anew = next.gap == Gap::Blank && grid::goes_on(after);
+            let below = if starts_anew && grid::is_dotted_rule(next, after) { after } else { next };
+            if grid::is_dotted_rule(&record, below) {
+                self.source.records.passed_over += 1;
+            } else if header.is_none() && labels::is_header(&record, next, after, self.form)? {
+                header = Some(record.values);
+            } else if let Some(number) = self.lone_number(&record) {
+                self.counts.add_number(number, record.line)?;
+                self.source.records.passed_over += 1;
+            } else {
+                return self.figure(record, header).map(Some);
+            }
+        }
+        self.counts.end()?;
+        let (prose, n) = (&self.source.records.prose, self.counts.last_size);
+        let cause = match (self.counts.total, &prose.last_title, prose.stated) {
+            (0, (0, _), _) => format!("found no {wanted}"),
+            (0, (_, title), _) => format!("found no {wanted}, only text like {}", quoted(title)),
+            (_, _, Some(stated)) if prose.statements == 1 && stated.n != n => {
+                wrong_size(n, stated.n)
+            }
+            _ => return Ok(None),
+        };
+        Err(BoardError::Unreadable { line: None, cause })
+    }
+
+    /// The value of a record that is a size, a count or a serial number, and no placement.
+    fn lone_number(&mut self, record: &Record) -> Option<u32> {
+        let value = match record.values[..] {
+            [value] if record.depth == 0 => value,
+            // This is a size such as shape = (8, 8).
+            [rows, columns] if record.has_caption && rows == columns && rows > 1 => rows,
+            _ => return None,
+        };
+        let is_bare = self.is_bare();
+        let [next, _] = self.source.ahead();
+        let is_size = [next.values.len(), next.values.len() / 2].contains(&(value as usize));
+        let is_digits = lists::digits(record).is_some() && !is_size && !self.counts.is_count(value);
+        let may_be_queen = self.form == Some(Form::Vector) || is_bare && next.cells.is_empty();
+        let starts_more = grid::starts(record, next) || lists::is_alike(record, next);
+        (!(starts_more || is_digits || value < 2 && may_be_queen)).then_some(value)
+    }
+
+    fn figure(&mut self, first: Record, header: Option<Vec<u32>>) -> Result<Figure, BoardError> {
+        let (line, stated) = (first.line, first.stated.map(|stated| stated.n));
+        let is_grid = match self.form {
+            Some(Form::Grid) => !first.cells.is_empty(),
+            Some(_) => first.kind == Kind::Marks,
+            None => grid::starts(&first, self.source.ahead()[0]),
+        };
+        let figure = if is_grid { self.grid(first, header.as_deref()) } else { self.list(first) }?;
+        let (n, found) = (figure.placement.size(), figure.form);
+        let mut sizes = stated.into_iter().chain(header.map(|labels| labels.len() as u32));
+        let cause = match (self.form.filter(|&form| form != found), sizes.find(|&size| size != n)) {
+            (Some(Form::Grid), _) => format!("expected a {A_GRID}"),
+            (Some(form), _) => format!("expected the form {form}, but found the form {found}"),
+            (None, Some(size)) => wrong_size(n, size),
+            (None, None) => {
+                let is_last = self.source.ahead()[0].kind == Kind::End;
+                return self.counts.add_figure(n, line, is_last).map(|()| figure);
+            }
+        };
+        Err(fault(line, cause))
+    }
+}
+
+fn wrong_size(n: u32, stated: u32) -> String {
+    format!("the board has size {n}, but the text says {stated}")
+}

@@ -1,0 +1,127 @@
+//! The reader of placements accounts for every number and every queen, or refuses the text.
+
+use queencount::{Form, Numbering, Placement, Placements};
+
+/// Such as "valid 4, invalid 5", and the error at the end if there is one.
+fn verdicts(text: &str, form: Option<Form>) -> String {
+    let verdict = |placement: Placement| {
+        let word = if placement.is_solution() { "valid" } else { "invalid" };
+        format!("{word} {}", placement.size())
+    };
+    let placements = Placements::new(text, Numbering::ZeroBased, form);
+    let all = placements.map(|one| one.map_or_else(|error| format!("error: {error}"), verdict));
+    all.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn every_placement_gets_its_own_verdict() {
+    for (text, expected) in [
+        ("[[0 0]\n [1 2]\n [2 4]\n [3 1]\n [4 2]]", "invalid 5"),
+        ("at: (0, 0)\nat: (1, 3)\nat: (2, 0)\nat: (3, 2)\n1 3 0 2", "invalid 4, valid 4"),
+        (r#"[{"solution": [2, 0, 3, 3]}, {"solution": [2, 0, 3, 1]}]"#, "invalid 4, valid 4"),
+        (r#"{"solution": [2, 0, 3, 3], "solution": [2, 0, 3, 1]}"#, "invalid 4, valid 4"),
+        (r#"{"solution": [2, 0, 3, 1], "n": 6}"#, "invalid 6"),
+        (r#"{"n": 3, "solution": []}"#, "invalid 3"),
+        (r#"[{"n": 1, "solution": [0]}, {"n": 0, "solution": []}]"#, "valid 1, valid 0"),
+        ("a = [2,2,3,1], b = [2,0,3,1]", "invalid 4, valid 4"),
+        ("2 2 3 1; 2 0 3 1", "invalid 4, valid 4"),
+        ("Solution #1: 2 2 3 1\n2 0 3 1", "invalid 4, valid 4"),
+        (r#"[["..Q.","Q...","...Q",".Q.."],["Q...","Q...","...Q",".Q.."]]"#, "valid 4, invalid 4"),
+        ("-Q--\n----\nQ---\n--Q-\n\n-Q--\n---Q\nQ---\n--Q-", "invalid 4, valid 4"),
+        ("----\n----\n----\n----\n\n1 3 0 2", "invalid 4, valid 4"),
+        (".Q..\n...Q\nQ...\n..Q.\n\n0 1 2 3", "valid 4, invalid 4"),
+        ("[0, 1, 2, 3]\n.Q..\n...Q\nQ...\n..Q.", "invalid 4, valid 4"),
+        ("0 1 2 3\n........\n1 3 0 2", "invalid 4, valid 4"),
+        ("0\n1 3 0 2", "valid 1, valid 4"),
+        ("[]", "valid 0"),
+    ] {
+        assert_eq!(verdicts(text, None), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn counts_serial_numbers_and_logs_are_passed_over() {
+    for (text, passed_over) in [
+        ("1 3 0 2\n2 0 3 1\n2", 1),
+        ("2\n1 3 0 2\n2 0 3 1", 1),
+        ("1\n.Q..\n...Q\nQ...\n..Q.\n2\n..Q.\nQ...\n...Q\n.Q..", 2),
+        ("q = [2, 4, 1, 3];\n% time elapsed: 0.02 s\n----------\nq = [3, 1, 4, 2];\n==========", 3),
+        ("Solution 0, time = 0.002 s\n1 3 0 2\n2 0 3 1\nStatistics\n  conflicts : 3\nNone", 4),
+        ("*     9: obj =   4.0e+00 inf =   0.0e+00 (0)\n1 3 0 2\n2 0 3 1", 1),
+        ("+    12: mip =   4.0e+00 <=  tree is empty   0.0% (0; 1)\n1 3 0 2\n2 0 3 1", 1),
+        ("col1,col2,col3,col4\n1,3,0,2\n2,0,3,1\nSaved 2024-01-02 03:04", 2),
+        ("Step 1: 3 conflicts\nStep 2: 2 conflicts\nStep 3: 0 conflicts\n1 3 0 2\n2 0 3 1", 3),
+        ("shape: (4, 4)\nDone [####----] 50%\n1 3 0 2\n# 9 9 9\n2 0 3 1", 3),
+    ] {
+        let mut placements = Placements::new(text, Numbering::ZeroBased, None);
+        assert_eq!(verdicts(text, None), "valid 4, valid 4", "{text:?}");
+        placements.by_ref().for_each(drop);
+        assert_eq!(placements.lines_passed_over(), passed_over, "{text:?}");
+    }
+}
+
+#[test]
+fn what_is_not_accounted_for_is_refused_with_its_cause() {
+    for (text, cause) in [
+        ("Ways to do it:\n0", "line 2: the lone 0 is no placement if it is a count"),
+        ("1 3 0 2\n7", "line 2: the lone 7 is no placement"),
+        ("3\n1 3 0 2\n2 0 3 1", "line 1: the lone 3 is no placement"),
+        ("blocks = [[1,1]]", "a single queen or number, or a placement of size 1"),
+        ("[3x]\n[0]\n[2x]", "a single queen or number, or a placement of size 1"),
+        ("No luck\n[]", "line 2: the empty list may mean"),
+        ("[[1, 3, 0, 2], []]", "the empty list may mean"),
+        ("2 0 3 1\n[1, nan, nan, 2]", "line 2: 'nan' is not a column"),
+        ("2,0,3,1,#N/A", "'#N/A' is not a column"),
+        ("2,0,,3,1", "has an empty field"),
+        ("[[2, 0, 3, 1], null]", "'null' stands beside a list"),
+        ("[(0,1), (1,3), (2,0), (3,2), 4, 4]", "'4' stands beside a list"),
+        ("(0,1) (1,3) (2,0) (3,2) (4,?)", "'?' is not a column"),
+        ("1\n3\n0\n2\nNone", "line 5: this line stands beside short lines of queens"),
+        ("start at (2, 1)\n1 3 0 2", "line 1: one pair of numbers stands alone"),
+        ("[1, 3, 0, 2]\n[2, 0,\n3, 1", "line 2: a bracket opens here and never closes"),
+        ("{\"n\": 4,\n\"solution\": [1, 3, 0, 2,]}", "line 2: the JSON is malformed"),
+        (r#"{"n": 4, "solution": null}"#, "\"solution\" is not a placement"),
+        (r#"{"n": 4, "size": 5, "solution": [1, 3, 0, 2]}"#, "two sizes"),
+        (r#"{"n": 3, "solution": [1, 3, 0, 2]}"#, "size 4, but the text says 3"),
+        ("n = 6\n1 3 0 2", "line 2: the board has size 4, but the text says 6"),
+        ("q = [2, 4, 1, 3];\nn = 6;", "size 4, but the text says 6"),
+        ("1 3 0 2\nrow 0 at 0\nrow 1 at 1\nrow 2 at 2", "line 2: the numbers from 'row 0 at 0' on"),
+        ("1 3 0 2\n0-1-2-3", "could be a placement in an unknown form"),
+        ("1 3 0 2\nO X O O", "line 2: 'O' is not a square"),
+        ("  1 2 3 4\n1 | |*| | |\n2 | | | |*|", "line 2: '*' is not a square"),
+        ("1 2 3\n.Q..\n...Q\nQ...\n..Q.", "size 4, but the text says 3"),
+        ("1Q2/3Q/Q3/2Q1 w - - 0 1", "FEN"),
+        ("<svg ><g class=\"board\" data-n=\"0\"></svg>\n0 0", "not as queencount draws it"),
+    ] {
+        let found = verdicts(text, None);
+        let error = found.split_once("error: ").map(|(_, error)| error);
+        assert!(error.is_some_and(|error| error.contains(cause)), "{text:?}: {found}");
+    }
+}
+
+#[test]
+fn a_named_form_settles_a_text_with_two_meanings() {
+    let grid = ".Q..\n...Q\nQ...\n..Q.";
+    for (text, meanings, form, expected) in [
+        ("1  2 4 1 3\n2  3 1 4 2", "of 5 queens, or a serial", Form::Numbered, "valid 4, valid 4"),
+        ("0 1 3 0 2\n1 2 0 3 1", "of 5 queens, or a serial", Form::Vector, "invalid 5, invalid 5"),
+        (",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1", "or a serial", Form::Numbered, "valid 4, valid 4"),
+        ("4\n2\n4\n1\n3", "of 5 queens, or the size before 4", Form::Numbered, "valid 4"),
+        ("Size one\n0", "a count, but may be a queen", Form::Vector, "valid 1"),
+        (
+            &format!("0 1 2 3\n\n{grid}"),
+            "labels of the grid's columns, or a",
+            Form::Grid,
+            "valid 4",
+        ),
+        (&format!("{grid}\n0 1 2 3"), "labels of the grid's columns, or a", Form::Grid, "valid 4"),
+    ] {
+        let refusal = verdicts(text, None);
+        assert!(
+            refusal.starts_with("error: ") && refusal.contains(meanings),
+            "{text:?}: {refusal}"
+        );
+        assert_eq!(verdicts(text, Some(form)), expected, "{text:?}");
+        assert_eq!(form.to_string().parse(), Ok(form));
+    }
+}
