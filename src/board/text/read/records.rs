@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::cells::{self, Cell};
 use super::prose::{self, Prose};
-use super::words::{MOST_VALUES, is_space, numbers, words};
+use super::words::{MOST_VALUES, is_separator, is_space, numbers, words};
 use super::{MAX_GRID_N, chess, lines};
 
 /// Records wait in memory until their JSON object or their line has been read.
@@ -126,6 +126,9 @@ impl Records {
 
     /// Takes the text before, between or after lists. Data in it may follow a caption.
     pub(super) fn between(&mut self, text: &str, depth: usize) -> Result<(), String> {
+        if text.chars().all(is_separator) {
+            return Ok(());
+        }
         let start = text.rfind([':', '=']).map(|at| at + 1).or(lines::serial_end(text));
         let (caption, rest) = text.split_at(start.unwrap_or(0));
         // Fewer than three numbers after a caption are a count, a size or a time.
@@ -265,8 +268,9 @@ fn record(text: &str) -> Option<Record> {
         _ => chess::values(text).map_or((Kind::Marks, Vec::new()), |values| (Kind::Chess, values)),
     };
     // Only a row's labels can be above 1, which spares most vectors the splitting into cells.
-    let could_be_row = kind == Kind::Marks
-        || kind == Kind::Numbers && values.iter().filter(|&&value| value > 1).nth(2).is_none();
+    let has_few_labels = values.iter().filter(|&&value| value > 1).nth(2).is_none();
+    let is_small = values.len() != 2 || values.iter().all(|&value| value <= MAX_GRID_N);
+    let could_be_row = kind == Kind::Marks || kind == Kind::Numbers && has_few_labels && is_small;
     let cells = could_be_row.then(|| cells::split(text)).flatten().unwrap_or_default();
     let word = words(text).next().filter(|word| word.len() > 2 && words(text).nth(1).is_none());
     let is_data = kind != Kind::Marks || !cells.is_empty();
