@@ -55,7 +55,10 @@ pub enum Error {
     #[error("the count was stopped")]
     Stopped,
     /// This text is no possible shard.
-    #[error("'{0}' is no shard: write I/K, with I from 0 to K - 1 and K up to {MAX_SHARDS}")]
+    #[error(
+        "'{0}' is no shard: write I/K, with I from 0 to K - 1 and K up to {MAX_SHARDS}; a range \
+         of shards is written like 3-5/12"
+    )]
     BadShard(String),
     /// The file is unreadable, damaged, too new, of another count, or no checkpoint at all.
     #[error("cannot use {}: {cause}", path.display())]

@@ -32,11 +32,11 @@ pub use board::{
     Solution, Square,
 };
 pub use catalog::PlanName;
-pub use checkpoint::{Checkpoint, Ledger};
+pub use checkpoint::{BlockConflict, Checkpoint, Claim, Gap, Ledger, Run, SourceFile};
 pub use error::{Error, MAX_N};
 pub use names::UnknownName;
-pub use plan::{Answer, Classes, Method, Problem, Question, Shard};
-pub use run::audit::{Audit, Mismatch};
+pub use plan::{Answer, Classes, Method, Problem, Question, Shard, ShardRange};
+pub use run::audit::{Audit, AuditScope, Mismatch};
 pub use run::counter::{Count, Counter};
 pub use run::estimate::Estimate;
 pub use run::published::{Published, Sequence};

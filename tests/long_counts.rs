@@ -1,60 +1,14 @@
-//! Checkpoints, shards, merges, audits and estimates, as users see them.
+//! Checkpoints, shards, merges and estimates, as users see them.
 
 mod common;
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::Child;
+use std::io::{BufRead, BufReader, Write};
 use std::time::Duration;
 
-#[cfg(unix)]
-use common::command;
-use common::{Folder, ended};
+use common::{Folder, command, ended};
 use queencount::{Checkpoint, Kernel, Ledger, Method};
 use serde_json::json;
-
-/// For checkpoints.
-impl Folder {
-    fn lines_in(&self, name: &str) -> usize {
-        fs::read_to_string(self.path(name)).map_or(0, |text| text.lines().count())
-    }
-
-    /// Returns once the file has more than `lines` lines, or `child` has ended.
-    fn wait_for_lines(&self, name: &str, lines: usize, child: &mut Child) {
-        while self.lines_in(name) <= lines && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_millis(5));
-        }
-    }
-
-    /// Writes a checkpoint with these lines, and right checksums.
-    fn forge(&self, name: &str, header: &str, lines: impl IntoIterator<Item = String>) {
-        let seal = |text: &str, before: &str| {
-            format!("{text} {:08x}\n", crc32fast::hash([before, text].concat().as_bytes()))
-        };
-        let lines: String = lines.into_iter().map(|line| seal(&line, header)).collect();
-        fs::write(self.path(name), seal(header, "") + &lines).unwrap();
-    }
-
-    /// The header and the other lines, without their checksums.
-    fn unsealed(&self, name: &str) -> (String, Vec<String>) {
-        let text = fs::read_to_string(self.path(name)).unwrap();
-        let mut lines = text.lines().map(|line| line.rsplit_once(' ').unwrap().0.to_string());
-        (lines.next().unwrap(), lines.collect())
-    }
-
-    /// Copies a checkpoint, with `changes` added to the subtotals of some blocks.
-    fn alter(&self, from: &str, to: &str, changes: &[(u64, i128)]) {
-        let (header, lines) = self.unsealed(from);
-        let altered = lines.iter().map(|line| {
-            let words: Vec<&str> = line.split(' ').collect();
-            let change = changes.iter().find(|(block, _)| block.to_string() == words[0]);
-            let subtotal = words[1].parse::<i128>().unwrap() + change.map_or(0, |it| it.1);
-            format!("{} {subtotal} {}", words[0], words[2])
-        });
-        self.forge(to, &header, altered);
-    }
-}
 
 #[test]
 fn a_count_killed_again_and_again_ends_with_the_exact_total() {
@@ -63,9 +17,9 @@ fn a_count_killed_again_and_again_ends_with_the_exact_total() {
         let (folder, count) = (Folder::new(), format!("{count} --checkpoint q"));
         let (mut kernel, mut threads, mut partial) = (Kernel::Portable, 1, 0);
         for _ in 0..5 {
-            let lines = folder.lines_in("q").max(1);
+            let records = folder.records("q").len();
             let mut child = folder.start(&format!("{count} --kernel {kernel} --threads {threads}"));
-            folder.wait_for_lines("q", lines, &mut child);
+            folder.wait_for_records("q", records, &mut child);
             std::thread::sleep(Duration::from_millis(random.u64(..120)));
             child.kill().unwrap();
             child.wait().unwrap();
@@ -74,7 +28,7 @@ fn a_count_killed_again_and_again_ends_with_the_exact_total() {
         }
         assert!(partial > 0, "{count} was never killed in mid-count");
         assert_eq!(folder.expect(0, &count).0, total);
-        assert_eq!(folder.json(0, "merge q")["confirmations"], "0", "a block was done twice");
+        assert_eq!(folder.records("q").len(), folder.blocks("q").len(), "a block was done twice");
     }
 }
 
@@ -83,13 +37,13 @@ fn a_count_killed_again_and_again_ends_with_the_exact_total() {
 fn a_signal_saves_and_exits_with_3() {
     let folder = Folder::new();
     for signal in ["-INT", "-TERM"] {
-        let lines = folder.lines_in("q").max(1);
+        let records = folder.records("q").len();
         let mut child = folder.start("23 --checkpoint q --threads 1");
-        folder.wait_for_lines("q", lines, &mut child);
+        folder.wait_for_records("q", records, &mut child);
         let kill = format!("kill {signal} {}", child.id());
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         let (out, errors) = ended(3, child);
-        let held = format!("stopped by a signal; q holds {} of", folder.lines_in("q") - 1);
+        let held = format!("stopped by a signal; q holds {} of", folder.records("q").len());
         assert!(out.is_empty() && errors.contains(&held), "{errors}");
     }
 }
@@ -101,6 +55,23 @@ fn a_time_limit_stops_the_largest_count() {
     folder.assert_fails(3, "32 --checkpoint b --time-limit 0.2 --method backtrack", "b holds");
     folder.assert_fails(3, "26 --time-limit 200ms", "nothing is saved");
     assert_eq!(folder.expect(0, "8 --time-limit 90m").0, "92\n");
+}
+
+#[test]
+fn a_time_limit_holds_whether_standard_input_is_endless_or_silent() {
+    for line in ["8\n", "# no size\n", ""] {
+        let mut child = command("- --time-limit 300ms").spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        // The thread hands the pipe back, so that it stays open until the command has ended.
+        let writer = std::thread::spawn(move || {
+            while !line.is_empty() && input.write_all(line.as_bytes()).is_ok() {}
+            input
+        });
+        let (out, errors) = ended(3, child);
+        assert!(errors.contains("stopped at the time limit"), "{errors}");
+        assert!(out.lines().all(|count| count == "92"), "{out}");
+        writer.join().unwrap();
+    }
 }
 
 #[test]
@@ -126,6 +97,14 @@ fn bad_requests_name_their_cause() {
         (2, "8 --checkpoint q --shard 2/2", "I from 0 to K - 1"),
         (2, "8 --checkpoint q --shard -1/2", "'-1/2' is no shard"),
         (2, "8 --checkpoint q --shard 0/0", "is no shard"),
+        (2, "8 --checkpoint q --shard 5-3/12", "'5-3/12' is no shard"),
+        (2, "8 --skip eight", "--checkpoint"),
+        (2, "8 --checkpoint q --skip absent", "cannot use absent"),
+        (2, "8 --checkpoint q --skip nine", "cannot use nine: it is a count of n = 9"),
+        (2, "8 --checkpoint q --skip eight --plan 2", "--plan 1"),
+        (2, "8 --checkpoint q --skip eight --unique", "give it to merge"),
+        (2, "merge eight --format svg", "only for a count --by-square"),
+        (2, "merge absent-*", "no file has this name or matches it"),
         (2, "8 --time-limit soon", "such as 45s"),
         (2, "8 --time-limit -5", "above zero"),
         (2, "8..9 --checkpoint q", "single size"),
@@ -157,6 +136,35 @@ fn a_file_that_cannot_grow_ends_the_count_and_stays_usable() {
     folder.assert_fails(3, "merge q", "queencount 15 --method backtrack --checkpoint q");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_checkpoint_that_is_deleted_during_a_count_comes_back_or_is_an_error() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("v")).unwrap();
+    let mut child = folder.start("23 --checkpoint v/q --threads 1");
+    folder.wait_for_records("v/q", 0, &mut child);
+    let saved = folder.blocks("v/q");
+    fs::remove_file(folder.path("v/q")).unwrap();
+    folder.wait_for_records("v/q", saved.len(), &mut child);
+    let restored = folder.blocks("v/q");
+    fs::rename(folder.path("v"), folder.path("gone")).unwrap();
+    let errors = ended(1, child).1;
+    assert!(errors.contains("cannot save to v/q: it was deleted or replaced"), "{errors}");
+    assert!(restored.is_superset(&saved));
+}
+
+/// It runs without any emulator, which would need more memory than the limit allows.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn a_lack_of_memory_is_a_message_and_status_1() {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -d 20000 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_queencount")]);
+    let output = shell.args(["30", "--threads", "2", "--time-limit", "20s"]).output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), errors.lines().count()), (Some(1), 1), "{errors}");
+    assert!(errors.starts_with("error: out of memory"), "{errors}");
+}
+
 #[test]
 fn shards_of_any_mix_merge_and_overlaps_confirm() {
     for method in ["split", "backtrack"] {
@@ -169,7 +177,7 @@ fn shards_of_any_mix_merge_and_overlaps_confirm() {
         assert_eq!(folder.expect(0, "merge a b d empty").0, "14200\n");
         assert_eq!(folder.expect(0, "merge a b d --unique").0, "1787\n");
         let merged = folder.json(0, "merge a b c d ./a");
-        let overlap = (folder.lines_in("c") - 2).to_string();
+        let overlap = folder.records("c").len().to_string();
         assert_eq!(
             (&merged["count"], &merged["confirmations"]),
             (&json!("14200"), &json!(overlap))
@@ -189,50 +197,6 @@ fn by_column_survives_a_checkpoint() {
     // OEIS A059963
     let expected = json!(["4", "7", "6", "6", "6", "7", "4"]);
     assert_eq!(folder.json(0, "7 --by-column --checkpoint q")["by_column"], expected);
-}
-
-#[cfg(unix)]
-#[test]
-fn the_commands_that_merge_suggests_finish_the_count_whatever_the_files_are_called() {
-    let program = command("");
-    let words = [program.get_program()].into_iter().chain(program.get_args());
-    let program: Vec<String> = words.map(|word| format!("'{}'", word.display())).collect();
-    for shards in [true, false] {
-        let folder = Folder::new();
-        folder.expect(0, "11 --method backtrack --checkpoint whole");
-        let (header, lines) = folder.unsealed("whole");
-        fs::remove_file(folder.path("whole")).unwrap();
-        let shard = |text: &str| shards.then(|| text.to_string());
-        folder.forge(
-            "-$(touch${IFS}pwned)';",
-            &header,
-            shard("shard 0/3").into_iter().chain([lines[0].clone()]),
-        );
-        folder.forge("other", &header, shard("shard 1/3"));
-        let report = folder.json(3, "merge ./-$(touch${IFS}pwned)'; other");
-        let expected = if shards { json!(["0/3", "1/3", "2/3"]) } else { json!([]) };
-        assert_eq!((&report["missing_shards"], report.get("count")), (&expected, None));
-        for line in report["commands"].as_array().unwrap() {
-            let script = format!(
-                "queencount() {{ {} \"$@\"; }}; {}",
-                program.join(" "),
-                line.as_str().unwrap()
-            );
-            let mut shell = std::process::Command::new("sh");
-            assert!(
-                shell
-                    .args(["-c", &script])
-                    .current_dir(&folder.0)
-                    .output()
-                    .unwrap()
-                    .status
-                    .success()
-            );
-        }
-        let files = fs::read_dir(&folder.0).unwrap().map(|entry| entry.unwrap().path());
-        assert_eq!(Ledger::read(files).unwrap().total(), Some(2680));
-        assert!(!folder.path("pwned").exists());
-    }
 }
 
 #[test]
@@ -261,65 +225,12 @@ fn a_total_that_is_not_the_published_one_goes_to_standard_error() {
 fn totals_pass_64_bits_and_an_unconfirmed_value_only_warns() {
     let folder = Folder::new();
     let blocks = Checkpoint::open(folder.path("q"), 29, Method::Split).unwrap().ledger().blocks();
-    let (header, each) = (folder.unsealed("q").0, 1_u128 << 45);
+    let (header, each) = (folder.without_checksums("q").0, 1_u128 << 45);
     folder.forge("q", &header, (0..blocks).map(|block| format!("{block} {each} gpu")));
     let (total, errors) = folder.expect(0, "merge q --quiet");
     assert_eq!(total.trim().parse(), Ok(each * u128::from(blocks)));
     assert!(each * u128::from(blocks) > u128::from(u64::MAX));
     assert!(errors.starts_with("warning: ") && errors.contains("unconfirmed"), "{errors}");
-}
-
-#[test]
-fn an_audit_of_all_catches_altered_subtotals_that_cancel_out() {
-    for method in ["split", "backtrack"] {
-        let folder = Folder::new();
-        folder.expect(0, &format!("12 --method {method} --checkpoint good"));
-        let passed = folder.expect(0, "audit good --all").0;
-        assert!(passed.starts_with("passed: ") && passed.contains(" 100% "), "{passed}");
-        folder.alter("good", "bad", &[(5, 2), (9, -2)]);
-        assert_eq!(folder.expect(0, "merge bad").0, "14200\n");
-        let failed = folder.expect(1, "audit bad --all").0;
-        let starts: Vec<&str> =
-            failed.lines().map(|line| line.split_once(':').unwrap().0).collect();
-        assert_eq!(starts, ["block 5 differs", "block 9 differs", "FAILED"]);
-    }
-}
-
-#[test]
-fn an_audit_samples_by_its_seed_with_another_kernel() {
-    let folder = Folder::new();
-    let kernels = Kernel::available();
-    folder.expect(0, "12 --method backtrack --checkpoint good");
-    let audit = folder.json(0, "audit good --sample 11");
-    let (other, same) = kernels.get(1).map_or((kernels[0], "11"), |&other| (other, "0"));
-    assert_eq!(audit["kernels"], json!([other.to_string()]));
-    assert_eq!((&audit["by_same_kernel"], &audit["share"]), (&json!(same), &json!(0.2)));
-
-    folder.alter("good", "bad", &(0..55).map(|block| (block, 2)).collect::<Vec<_>>());
-    let sample =
-        |seed| folder.json(1, &format!("audit bad --sample 5 --seed {seed}"))["mismatches"].take();
-    assert_eq!(sample(1).as_array().unwrap().len(), 5);
-    assert!(sample(1) == sample(1) && sample(1) != sample(2));
-}
-
-/// Files that released versions wrote. Each must open whole, and its records must keep their meaning.
-#[test]
-fn checkpoints_of_every_format_version_open_whole() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for (name, shard) in [
-        ("v1-split-15.ckpt", "15 --shard 1/2"),
-        ("v1-split-20.ckpt", "20 --shard 7/150"),
-        ("v1-split-22.ckpt", "22 --shard 7/5000"),
-        ("v1-split-23.ckpt", "23 --shard 7/9000"),
-        ("v1-backtrack-15.ckpt", "15 --method backtrack --shard 7/100"),
-    ] {
-        let (folder, bytes) = (Folder::new(), fs::read(fixtures.join(name)).unwrap());
-        fs::write(folder.path("q"), &bytes).unwrap();
-        let records = (folder.lines_in("q") - 2).to_string();
-        assert_eq!(folder.json(0, "audit q --all")["checked"], records, "{name}");
-        folder.expect(0, &format!("{shard} --checkpoint q"));
-        assert_eq!(fs::read(folder.path("q")).unwrap(), bytes, "{name}: the shard has changed");
-    }
 }
 
 #[test]

@@ -2,32 +2,55 @@
 
 use crate::board::{Board, Square};
 use crate::catalog::{Computation, PlanName};
-use crate::plan::{Plan, Problem, Question, bits};
+use crate::plan::{Plan, Problem, bits};
 
-const MAGIC: &str = "queencount checkpoint";
+/// Every header begins with this.
+pub(super) const MAGIC: &str = "queencount checkpoint ";
+/// New files are written in this format.
+pub(super) const NEWEST_FORMAT: u32 = 2;
+/// The name of the last field, after which only the checksum follows.
+pub(super) const LAST_FIELD: &str = "units-per-block";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Header {
     format: u32,
-    pub(super) plan: PlanName,
-    pub(super) units: u64,
-    pub(super) units_per_block: u64,
+    plan: PlanName,
+    units: u64,
+    units_per_block: u64,
 }
 
 impl Header {
+    /// The header of a new file.
     pub(super) fn of(computation: &Computation) -> Self {
-        let (plan, units) = (computation.name().clone(), computation.units());
-        let is_format_1 = plan.version() == 1 && plan.problem().question() == Question::Total;
-        let format = if is_format_1 { 1 } else { 2 };
-        Self { format, plan, units, units_per_block: computation.units_per_block() }
+        Self {
+            format: NEWEST_FORMAT,
+            plan: computation.name().clone(),
+            units: computation.units(),
+            units_per_block: computation.units_per_block(),
+        }
+    }
+
+    pub(super) fn plan(&self) -> &PlanName {
+        &self.plan
+    }
+
+    /// Format 1 has no lines for runs or for ranges of shards.
+    pub(super) fn is_format_1(&self) -> bool {
+        self.format == 1
+    }
+
+    pub(super) fn blocks(&self) -> u64 {
+        self.units.div_ceil(self.units_per_block)
     }
 
     /// Says why a file with this header cannot be used with `expected`, if it cannot.
     pub(super) fn difference_from(&self, expected: &Self) -> Option<String> {
+        if let Some(cause) = plan_difference(&self.plan, &expected.plan) {
+            return Some(cause);
+        }
         let shape = |it: &Self| format!("{} units in blocks of {}", it.units, it.units_per_block);
         let (own, wanted) = (shape(self), shape(expected));
-        let other_shape = (own != wanted).then(|| format!("its plan has {own}, not {wanted}"));
-        self.plan.difference_from(&expected.plan).or(other_shape)
+        (own != wanted).then(|| format!("its plan has {own}, not {wanted}"))
     }
 
     pub(super) fn text(&self) -> String {
@@ -46,8 +69,8 @@ impl Header {
             problem += &format!(" blocked={}", blocked.collect::<Vec<_>>().join(","));
         }
         format!(
-            "{MAGIC} {format} {problem} method={} plan={} units={units} \
-             units-per-block={units_per_block}",
+            "{MAGIC}{format} {problem} method={} plan={} units={units} \
+             {LAST_FIELD}={units_per_block}",
             plan.method(),
             plan.version()
         )
@@ -71,21 +94,31 @@ impl Header {
         let problem =
             Problem::new(board, field("question").unwrap_or("total").parse().ok()?).ok()?;
         let (method, version) = (field("method")?.parse().ok()?, field("plan")?.parse().ok()?);
+        let format = text.strip_prefix(MAGIC)?.split(' ').next()?.parse().ok();
         let header = Self {
-            format: text
-                .strip_prefix(MAGIC)?
-                .split(' ')
-                .nth(1)?
-                .parse()
-                .ok()
-                .filter(|&it| it > 0)?,
+            format: format.filter(|it| (1..=NEWEST_FORMAT).contains(it))?,
             plan: match PlanName::new(problem, method, version) {
                 Ok(plan) => plan,
                 Err(cause) => return Some(Err(cause.to_string())),
             },
             units: field("units")?.parse().ok()?,
-            units_per_block: field("units-per-block")?.parse().ok().filter(|&units| units > 0)?,
+            units_per_block: field(LAST_FIELD)?.parse().ok().filter(|&units| units > 0)?,
         };
+        // A header has one spelling, since the checksums of all other lines rest on its text.
         (header.text() == text).then_some(Ok(header))
     }
+}
+
+/// Says why the records of `own` do not serve `wanted`. If only the plans differ, and not the
+/// problems, it also says how to go on.
+pub(super) fn plan_difference(own: &PlanName, wanted: &PlanName) -> Option<String> {
+    let mut cause = own.difference_from(wanted)?;
+    if own.problem() == wanted.problem() {
+        let (method, version) = (own.method(), own.version());
+        cause += &format!(
+            "; keep to one plan: `--method {method} --plan {version}` counts more blocks that go \
+             with this file"
+        );
+    }
+    Some(cause)
 }

@@ -3,7 +3,7 @@ use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
 use super::{Checkpoint, Ledger};
-use crate::{Counter, Error, Method, Shard};
+use crate::{Board, Counter, Error, Method, Problem, Question, Shard, Square};
 
 fn finish(path: &Path, n: u32, method: Method, shard: Shard) -> Result<Option<u128>, Error> {
     let mut checkpoint = Checkpoint::open(path, n, method)?;
@@ -50,7 +50,7 @@ impl Saved {
 }
 
 /// A file with this header and these lines, and right checksums as docs/checkpoints.md has them.
-fn sealed(header: &str, lines: &[&str]) -> String {
+fn with_checksums(header: &str, lines: &[&str]) -> String {
     let line = |text: &str, checked: String| {
         format!("{text} {:08x}\n", crc32fast::hash(checked.as_bytes()))
     };
@@ -59,21 +59,55 @@ fn sealed(header: &str, lines: &[&str]) -> String {
 }
 
 const HEADER: &str =
-    "queencount checkpoint 1 n=8 method=backtrack plan=1 units=21 units-per-block=1";
+    "queencount checkpoint 2 n=8 question=total method=backtrack plan=1 units=21 units-per-block=1";
 
 #[test]
-fn a_file_cut_at_any_byte_resumes_unless_its_header_is_cut() {
+fn a_file_cut_at_any_byte_resumes() {
     for method in Method::ALL {
         let saved = Saved::new(method);
-        let header = saved.text().find('\n').unwrap();
         for len in 0..=saved.bytes.len() {
-            let is_usable = len == 0 || len >= header;
-            assert_eq!(saved.resume_from(&saved.bytes[..len]).is_ok(), is_usable, "{len}");
+            assert_eq!(saved.resume_from(&saved.bytes[..len]), Ok(()), "{len}");
             if len % 7 == 0 {
                 let with_tail = [&saved.bytes[..len], &[0; 100]].concat();
-                assert_eq!(saved.resume_from(with_tail).is_ok(), is_usable, "{len} and NULs");
+                assert_eq!(saved.resume_from(with_tail), Ok(()), "{len} and NULs");
             }
         }
+    }
+}
+
+#[test]
+fn a_long_header_that_lost_any_of_its_sectors_is_written_again() {
+    let mut board = Board::new(64).unwrap();
+    for row in 0..64 {
+        board = board.with_block(Square::new(row, 63 - row % 2)).unwrap();
+    }
+    let problem = Problem::new(board, Question::Total).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("q");
+    let reopen =
+        || Counter::new().open_checkpoint(&path, &problem).map(|_| fs::read(&path).unwrap());
+    let header = reopen().unwrap();
+    assert_eq!(header.len().div_ceil(512), 3);
+    for lost in 1..8 {
+        let mut torn = header.clone();
+        let sectors = torn.chunks_mut(512).enumerate();
+        sectors.filter(|(place, _)| lost >> place & 1 == 1).for_each(|(_, sector)| sector.fill(0));
+        fs::write(&path, torn).unwrap();
+        assert_eq!(Ledger::read([&path]).unwrap_err(), Error::NoCheckpoint);
+        assert_eq!(reopen().unwrap(), header, "sectors {lost:03b}");
+    }
+}
+
+#[test]
+fn files_joined_by_cat_read_as_one_wherever_the_first_was_cut() {
+    let saved = Saved::new(Method::Split);
+    let marked = format!("\u{feff}{}", saved.text());
+    for len in 0..=saved.bytes.len() {
+        let second = if len % 2 == 0 { saved.text() } else { &marked };
+        let joined = [&saved.bytes[..len], &vec![0; len % 3], second.as_bytes()].concat();
+        fs::write(&saved.path, joined).unwrap();
+        let ledger = Ledger::read([&saved.path]).unwrap();
+        assert_eq!((ledger.total(), ledger.confirmations()), (Some(92), 0), "{len}");
     }
 }
 
@@ -109,15 +143,15 @@ fn a_trip_through_windows_or_an_editor_changes_nothing() {
 #[test]
 fn what_cannot_be_used_is_named_and_left_alone() {
     let saved = Saved::new(Method::Backtrack);
-    assert!(saved.text().starts_with(&sealed(HEADER, &["shard 1/2"])));
-    let with_header = |from, to| sealed(&HEADER.replace(from, to), &[]).into_bytes();
-    let with_lines = |lines| sealed(HEADER, lines).into_bytes();
+    assert!(saved.text().starts_with(&with_checksums(HEADER, &["shard 1/2"])));
+    let with_header = |from, to| with_checksums(&HEADER.replace(from, to), &[]).into_bytes();
+    let with_lines = |lines| with_checksums(HEADER, lines).into_bytes();
     let huge = format!("0 {} avx2", u128::MAX);
     for (bytes, cause) in [
         (b"my thesis\n".to_vec(), "it is no checkpoint"),
         (vec![0; 5000], "it is no checkpoint"),
         (b"\xff\xfeq\0u\0".to_vec(), "UTF-16"),
-        (with_header("checkpoint 1", "checkpoint 3"), "version 3, is newer"),
+        (with_header("checkpoint 2", "checkpoint 3"), "version 3, is newer"),
         (with_header("n=8", "n=9"), "n = 9 by backtrack, not of n = 8"),
         (with_header("n=8", "n=99"), "header, line 1, is damaged"),
         (with_header("backtrack", "split"), "by split, not of n = 8 by backtrack"),
@@ -130,7 +164,13 @@ fn what_cannot_be_used_is_named_and_left_alone() {
         (with_lines(&[&huge, &huge.replacen('0', "1", 1)]), "impossibly large"),
         (with_lines(&["3 2 avx2", "3 4 neon"]), "conflict in block 3"),
         (saved.text().replacen("shard", "\0\0\0\0\0", 1).into(), "line 2 is damaged"),
-        ([saved.text(), "Run on Monday"].concat().into(), "line 24 is damaged"),
+        ([saved.text(), "Run on Monday"].concat().into(), "line 26 is damaged"),
+        (with_lines(&["run 7"]), "line 2 describes no run"),
+        (b"\x1f\x8b\x08\0".to_vec(), "compressed with gzip"),
+        ([&saved.bytes[..], b"\x1f\x8b\x08\0"].concat(), "compressed with gzip"),
+        ([saved.bytes.clone(), with_header("n=8", "n=9")].concat(), "line 26 begins a different"),
+        (saved.text().replace('\n', " ").into(), "header, line 1, is damaged"),
+        (saved.text().replace('\n', "\r").into(), "end in CR alone"),
     ] {
         let error = saved.resume_from(bytes).unwrap_err();
         assert!(error.contains(cause), "{error}");
@@ -148,11 +188,101 @@ fn a_checkpoint_is_locked_while_it_is_open() {
 }
 
 #[test]
+fn the_lock_leaves_the_checkpoint_free_for_readers_and_goes_with_its_holder() {
+    let saved = Saved::new(Method::Split);
+    let open = || Checkpoint::open(&saved.path, 8, Method::Split);
+    let (checkpoint, reader) = (open().unwrap(), fs::File::open(&saved.path).unwrap());
+    // Where locks are mandatory, a file can be read only if it could be locked for reading.
+    reader.try_lock_shared().unwrap();
+    assert_eq!(Ledger::read([&saved.path]).unwrap().total(), Some(92));
+    drop(checkpoint);
+    assert_eq!(fs::read_dir(saved.path.parent().unwrap()).unwrap().count(), 1);
+    // This is how release 0.1.0 holds a file.
+    assert_eq!(open().unwrap_err(), Error::Locked(saved.path.clone()));
+}
+
+#[test]
+fn a_name_too_long_for_a_lock_file_is_locked_all_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("q".repeat(253));
+    let _first = Checkpoint::open(&path, 8, Method::Split).unwrap();
+    assert_eq!(Checkpoint::open(&path, 8, Method::Split).unwrap_err(), Error::Locked(path));
+}
+
+#[test]
+fn two_writers_whose_locks_do_not_meet_keep_each_others_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    // Each of two hard links has a lock of its own, as each node has on some file systems.
+    let paths = ["here", "there"].map(|name| folder.path().join(name));
+    fs::write(&paths[0], "").unwrap();
+    fs::hard_link(&paths[0], &paths[1]).unwrap();
+    let mut writers = paths.each_ref().map(|it| Checkpoint::open(it, 10, Method::Split).unwrap());
+    for index in 0..4 {
+        let (writer, shard) = (&mut writers[index as usize % 2], Shard::new(index, 4).unwrap());
+        assert!(Counter::new().resume(writer, shard, |_| Continue(())).unwrap().is_none());
+    }
+    assert_eq!(Ledger::read([&paths[0]]).unwrap().total(), Some(724));
+}
+
+/// Counts half of n = 10 into `v/q`, lets `interfere` at the open file, and counts the other half.
+fn count_despite(interfere: impl Fn(&Path)) -> Result<Ledger, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("v/q");
+    fs::create_dir(path.parent().unwrap()).unwrap();
+    let mut checkpoint = Checkpoint::open(&path, 10, Method::Backtrack)?;
+    Counter::new().resume(&mut checkpoint, Shard::new(0, 2)?, |_| Continue(()))?;
+    interfere(&path);
+    Counter::new().resume(&mut checkpoint, Shard::WHOLE, |_| Continue(()))?;
+    let second = Checkpoint::open(&path, 10, Method::Backtrack);
+    assert_eq!(second.unwrap_err(), Error::Locked(path.clone()));
+    Ledger::read([path])
+}
+
+#[test]
+fn a_file_that_is_deleted_or_replaced_is_written_again() {
+    let first_lines = |path: &Path| -> String {
+        fs::read_to_string(path).unwrap().split_inclusive('\n').take(6).collect()
+    };
+    let replace = |path: &Path, text: String| {
+        fs::write(path.with_extension("new"), text).unwrap();
+        fs::rename(path.with_extension("new"), path).unwrap();
+    };
+    let interferences: [&dyn Fn(&Path); 7] = [
+        &|path| fs::remove_file(path).unwrap(),
+        &|path| fs::rename(path, path.with_extension("old")).unwrap(),
+        &|path| fs::write(path, "").unwrap(),
+        &|path| fs::write(path, first_lines(path)).unwrap(),
+        &|path| fs::write(path, first_lines(path) + &"\n".repeat(5000)).unwrap(),
+        &|path| replace(path, first_lines(path)),
+        &|path| replace(path, fs::read_to_string(path).unwrap()),
+    ];
+    for (place, interfere) in interferences.into_iter().enumerate() {
+        let ledger = count_despite(interfere).unwrap();
+        let found = (ledger.total(), ledger.runs().len(), ledger.shards().count());
+        assert_eq!(found, (Some(724), 2, 1), "{place}");
+        assert!(ledger.by_block().all(|records| records.len() == 1), "{place}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_written_again_is_an_error() {
+    let interferences: [&dyn Fn(&Path); 2] =
+        [&|path| fs::remove_dir_all(path.parent().unwrap()).unwrap(), &|path| {
+            fs::write(path, "my thesis\n").unwrap()
+        }];
+    for interfere in interferences {
+        let error = count_despite(interfere).unwrap_err();
+        let is_named = error.to_string().contains("deleted or replaced during the run");
+        assert!(is_named && matches!(error, Error::CannotSave { .. }), "{error}");
+    }
+}
+
+#[test]
 fn checkpoints_of_split_stay_under_50_mb_up_to_29() {
     for n in 0..=29 {
         let blocks = crate::plan::Plan::blocks(&crate::split::Plan1::new(n));
         // Subtotals average 14 digits at n = 29.
-        let longest_line = format!("{blocks} {} portable 01234567\r\n", "9".repeat(16)).len();
-        assert!(blocks * (longest_line as u64) < 50_000_000, "n = {n}");
+        let line = format!("{blocks} {} avx512/0123456789ab 01234567\n", "9".repeat(14)).len();
+        assert!(blocks * (line as u64) < 50_000_000, "n = {n}");
     }
 }

@@ -12,13 +12,21 @@ pub(crate) enum Failure {
     Input(String),
     /// The work could not be done.
     Work(String),
-    /// The count was stopped, or is incomplete.
+    /// The count or the audit was stopped, or is incomplete.
     Unfinished(String),
     /// Whoever read the output has had enough, which is no fault.
     ClosedPipe,
 }
 
 impl Failure {
+    /// What went wrong, in words. A closed pipe has none.
+    pub(crate) fn cause(&self) -> Option<&str> {
+        match self {
+            Self::Input(cause) | Self::Work(cause) | Self::Unfinished(cause) => Some(cause),
+            Self::ClosedPipe => None,
+        }
+    }
+
     pub(crate) fn report(self) -> ExitCode {
         let (line, status) = match self {
             Self::Input(cause) => (format!("error: {cause}"), 2),
@@ -38,6 +46,7 @@ impl From<Error> for Failure {
             | Error::Unsupported(_)
             | Error::BadThreadCount(_)
             | Error::KernelUnavailable(_)
+            | Error::BadShard(_)
             | Error::BadCheckpoint { .. }
             | Error::NoCheckpoint => Self::Input(error.to_string()),
             _ => Self::Work(error.to_string()),
@@ -45,7 +54,7 @@ impl From<Error> for Failure {
     }
 }
 
-/// For errors in writing the results.
+/// The only I/O errors that get here are those of writing the results.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {

@@ -1,4 +1,4 @@
-//! When a count is to end early: on a signal, or at its time limit.
+//! When a count or an audit is to end early: on a signal, or at its time limit.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -38,7 +38,7 @@ impl Stop {
         self.signalled.load(Ordering::Relaxed)
     }
 
-    /// The failure of a count that stopped, and what became of its work.
+    /// The failure of a run that has stopped. `outcome` says what became of its work.
     pub(crate) fn failure(&self, outcome: &str) -> Failure {
         let cause = if self.is_signalled() { "by a signal" } else { "at the time limit" };
         Failure::Unfinished(format!("stopped {cause}; {outcome}"))

@@ -23,7 +23,7 @@ pub use answer::{Answer, Classes};
 pub use method::Method;
 pub use problem::{Problem, Question};
 pub(crate) use remainder::{Remainder, Symmetry, bits};
-pub use shard::Shard;
+pub use shard::{Shard, ShardRange};
 pub(crate) use subtotal::{Finished, Subtotal};
 pub(crate) use worker::{AfterPiece, BatchWorker, Fault, Guess, Halt, Worker};
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use queencount::{Count, Counter, Error, Problem, Question, Shard};
+use queencount::{Count, Counter, Error, Problem, Question, ShardRange};
 use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
@@ -44,12 +44,27 @@ struct LongCount {
     /// Save the work in this file as it goes, so that the same command can resume it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// Count only share I of K, where I starts at 0; merge then adds up the checkpoints
+    /// Count only share I of K, where I starts at 0, or a range of shares such as 3-5/12
+    ///
+    /// A shard prints no result. The merge command adds up the checkpoints of all shards.
     #[arg(long, value_name = "I/K", requires = "checkpoint", allow_hyphen_values = true)]
-    shard: Option<Shard>,
+    shard: Option<ShardRange>,
+    /// Leave out the blocks that this other checkpoint holds; it may be given several times
+    ///
+    /// A pattern in quotes, such as 'q26-*.ckpt', names many files at once. The count then prints no
+    /// result. The merge command adds up its checkpoint and the skipped ones.
+    #[arg(long, value_name = "FILE", requires = "checkpoint")]
+    skip: Vec<PathBuf>,
     /// Stop after this long, such as 90m, and exit with status 3
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
+}
+
+impl LongCount {
+    /// Whether the run is meant to count only a part, which a merge is to add to the others.
+    fn is_partial(&self) -> bool {
+        self.shard.is_some() || !self.skip.is_empty()
+    }
 }
 
 #[derive(Serialize)]
@@ -119,8 +134,8 @@ impl Arguments {
     fn check(&self, output: Output) -> Result<(), Failure> {
         self.format.check(self.question.question()?, output)?;
         let has_many_sizes = self.size.as_deref().is_some_and(|it| it == "-" || it.contains(".."));
-        let clash = if self.question.unique && self.long.shard.is_some() {
-            "--unique does not go with --shard: it needs the total, so give it to merge"
+        let clash = if self.question.unique && self.long.is_partial() {
+            "--unique does not go with --shard or --skip: it needs the total, so give it to merge"
         } else if has_many_sizes && self.long.checkpoint.is_some() {
             "a checkpoint holds one count: give a single size"
         } else if has_many_sizes && self.format.is_svg() {
@@ -140,6 +155,11 @@ impl Arguments {
         stop: &Stop,
         output: Output,
     ) -> Result<(), Failure> {
+        let skipped = saving::read_skipped(&self.long.skip)?;
+        let counter = &match &skipped {
+            Some(skipped) => counter.following(&counter.plan_to_join(problem, skipped)?),
+            None => counter.clone(),
+        };
         let (devices, plan) = (&self.machine.devices, counter.plan_for(problem)?);
         let counter = devices.equip_for(counter, &plan, output)?;
         let count = match &self.long.checkpoint {
@@ -148,8 +168,9 @@ impl Arguments {
                 stop.catch_signals()?;
                 let mut checkpoint = saving::open(&counter, path, problem, stop)?;
                 devices.check_for(checkpoint.ledger().plan())?;
-                let shard = self.long.shard.unwrap_or(Shard::WHOLE);
-                match saving::count(&counter, &mut checkpoint, (path, shard), stop, output)? {
+                let shards = self.long.shard.unwrap_or(ShardRange::WHOLE);
+                let share = saving::Share { path, shards, skipped: skipped.as_ref() };
+                match share.count(&counter, &mut checkpoint, stop, output)? {
                     Some(count) => count,
                     None => return Ok(()),
                 }
@@ -157,7 +178,7 @@ impl Arguments {
         };
         published::check(count.n, count.total, problem.published_total())?;
         // Whatever reads a shard's output must not have to guess whether it is a total.
-        if self.long.shard.is_some() {
+        if self.long.is_partial() {
             return Ok(());
         }
         let started = Instant::now();

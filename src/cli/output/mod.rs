@@ -1,8 +1,10 @@
 //! Results go to standard output, and all else to standard error.
 
 pub(crate) mod answer;
+pub(crate) mod evidence;
 pub(crate) mod format;
 pub(crate) mod progress;
+pub(crate) mod shell;
 pub(crate) mod stream;
 
 use std::fmt::Display;

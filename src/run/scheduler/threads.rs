@@ -11,6 +11,10 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::error::Error;
 
 const WATCH_EVERY: Duration = Duration::from_millis(100);
+/// A stack of 2 MiB, and room for what a thread allocates as it starts.
+const MEMORY_PER_THREAD: usize = (2 << 20) + (256 << 10);
+/// A system may refuse one very large request although it would grant the many stacks.
+const MOST_THREADS_TRIED: usize = 256;
 
 pub(crate) struct Threads {
     pool: ThreadPool,
@@ -20,6 +24,7 @@ pub(crate) struct Threads {
 
 impl Threads {
     pub(crate) fn new(count: usize) -> Result<Self, Error> {
+        check_memory_for(count)?;
         let pool = ThreadPoolBuilder::new().num_threads(count).build();
         let pool = pool.map_err(|cause| Error::ThreadsRefused(cause.to_string()))?;
         Ok(Self { pool, count, stop: AtomicBool::new(false) })
@@ -62,6 +67,15 @@ impl Threads {
     pub(crate) fn go_on(&self) -> ControlFlow<()> {
         if self.are_stopped() { Break(()) } else { Continue(()) }
     }
+}
+
+/// A thread that gets its stack, but then finds no memory to start with, aborts the process. So the
+/// memory is asked for once beforehand, where a refusal can be reported.
+fn check_memory_for(threads: usize) -> Result<(), Error> {
+    let mut trial = Vec::<u8>::new();
+    let reserved = trial.try_reserve_exact(threads.min(MOST_THREADS_TRIED) * MEMORY_PER_THREAD);
+    std::hint::black_box(&trial);
+    reserved.map_err(|_| Error::ThreadsRefused("out of memory".into()))
 }
 
 /// Stops the other threads if its own thread panics, since they might otherwise go on for years.
