@@ -222,6 +222,14 @@ fn a_total_that_is_not_the_published_one_goes_to_standard_error() {
 }
 
 #[test]
+fn merge_holds_columns_to_the_published_ones() {
+    let folder = Folder::new();
+    folder.expect(0, "8 --by-column --method backtrack --checkpoint good");
+    folder.alter("good", "bad", &[(0, 2), (20, -2)]);
+    folder.assert_fails(1, "merge bad", "is published (OEIS A059963)");
+}
+
+#[test]
 fn totals_pass_64_bits_and_an_unconfirmed_value_only_warns() {
     let folder = Folder::new();
     let blocks = Checkpoint::open(folder.path("q"), 29, Method::Split).unwrap().ledger().blocks();
