@@ -86,6 +86,7 @@ fn a_resumed_audit_computes_only_the_rest_and_remembers_what_differed() {
     folder.expect(0, "12 --method backtrack --checkpoint good");
     folder.expect(0, "audit good --all --checkpoint whole");
     folder.shorten("whole", "again", 20);
+    folder.assert_fails(3, "merge again", "--skip again");
     let saved = *folder.blocks("again").first().unwrap();
     folder.alter("good", "a-bad", &[(saved, 2)]);
     // The pattern takes in the audit's own checkpoint.

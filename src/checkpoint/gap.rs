@@ -74,7 +74,9 @@ impl Ledger {
         let mut by_first_index: BTreeMap<u32, (u32, usize)> = begun
             .map(|&(range, file)| (*range.indices().start(), (*range.indices().end(), file)))
             .collect();
-        if like == Shard::WHOLE && self.files().len() == 1 {
+        // An audit could not go on with its checkpoint once a count had written to it.
+        let is_audit = || self.runs().iter().any(|run| run.audit);
+        if like == Shard::WHOLE && self.files().len() == 1 && !is_audit() {
             by_first_index.insert(0, (0, 0));
         }
         let (mut ranges, mut used_files, mut next) = (Vec::new(), HashSet::new(), 0);
