@@ -34,6 +34,11 @@ fn every_placement_gets_its_own_verdict() {
         ("0 1 2 3\n........\n1 3 0 2", "invalid 4, valid 4"),
         ("0\n1 3 0 2", "valid 1, valid 4"),
         ("[]", "valid 0"),
+        ("Solution:\n0", "valid 1"),
+        ("n = 1\n0\nn = 4\n1 3 0 2", "valid 1, valid 4"),
+        ("Solution 1: 2413\nSolution 2: 1234", "valid 4, invalid 4"),
+        ("[[1]]\n[1] 2 4 1 3\n\n[[2]]\n[1] 2 4 1 1", "valid 4, invalid 4"),
+        ("1,3,0,2,\n0,2,4,1,3", "valid 4, valid 5"),
     ] {
         assert_eq!(verdicts(text, None), expected, "{text:?}");
     }
@@ -51,6 +56,8 @@ fn counts_serial_numbers_and_logs_are_passed_over() {
         ("+    12: mip =   4.0e+00 <=  tree is empty   0.0% (0; 1)\n1 3 0 2\n2 0 3 1", 1),
         ("col1,col2,col3,col4\n1,3,0,2\n2,0,3,1\nSaved 2024-01-02 03:04", 2),
         ("Step 1: 3 conflicts\nStep 2: 2 conflicts\nStep 3: 0 conflicts\n1 3 0 2\n2 0 3 1", 3),
+        ("start at (2, 1)\n1 3 0 2\n2 0 3 1\nProcess returned 0 (0x0)", 2),
+        ("      0: obj =   0.0e+00 inf =   8.0e+00 (8)\n1 3 0 2\n2 0 3 1", 1),
         ("shape: (4, 4)\nDone [####----] 50%\n1 3 0 2\n# 9 9 9\n2 0 3 1", 3),
     ] {
         let mut placements = Placements::new(text, Numbering::ZeroBased, None);
@@ -77,7 +84,19 @@ fn what_is_not_accounted_for_is_refused_with_its_cause() {
         ("[(0,1), (1,3), (2,0), (3,2), 4, 4]", "'4' stands beside a list"),
         ("(0,1) (1,3) (2,0) (3,2) (4,?)", "'?' is not a column"),
         ("1\n3\n0\n2\nNone", "line 5: this line stands beside short lines of queens"),
-        ("start at (2, 1)\n1 3 0 2", "line 1: one pair of numbers stands alone"),
+        ("best (2, 1)\n1 3 0 2", "line 1: one pair of numbers stands alone"),
+        ("1 3 0 2\nSolution at last: [1, 3]", "line 2: one pair of numbers stands alone"),
+        ("1 3 0 2\n2 0 3 1\nq = [2, 2]", "line 3: one pair of numbers stands alone"),
+        ("(0,1) (1,3) (2,0) (3,2)\nNext\nQueen at (0, 2)", "line 3: one pair of numbers stands"),
+        ("2 0 3 1\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n0 1 2 3", "line 6: these numbers may be"),
+        ("No solution\n0", "line 2: the lone 0 is no placement"),
+        ("[, 1, 3, 0, 2]", "line 1: the list has an empty field"),
+        ("[1, 3, 0, 2, , ]", "line 1: the list has an empty field"),
+        ("0,2,4,1,3\n,2,4,1,3", "line 2: the list has an empty field"),
+        (",2,4,1,3\n0,2,4,1,3", "line 1: the list has an empty field"),
+        ("1 3 0 2\nQs = [_A, _B, _C, _D]", "'_A' is not a column"),
+        ("1 3 0 2\n[missing, missing, missing, missing]", "'missing' is not a column"),
+        ("Columns 1 through 4\n2 4 1 3\nColumn 5\n1", "line 1: MATLAB has cut the rows"),
         ("[1, 3, 0, 2]\n[2, 0,\n3, 1", "line 2: a bracket opens here and never closes"),
         ("{\"n\": 4,\n\"solution\": [1, 3, 0, 2,]}", "line 2: the JSON is malformed"),
         (r#"{"n": 4, "solution": null}"#, "\"solution\" is not a placement"),

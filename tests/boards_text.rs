@@ -71,6 +71,10 @@ const FORMS: &[&str] = &[
      | 3 | Q | . | . | . |\n| 4 | . | . | Q | . |",
     "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
     "[1. 3. 0. 2.]",
+    "[1, 3, 0, 2,]",
+    ",1,3,0,2",
+    "4×4 Array{Int64,2}:\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
+    "ans(:,:,1) =\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
     "1E+00,3,0,2",
     "```csv\n0,1\n1,3\n2,0\n3,2\n```",
     "1.000000000000000000e+00 3.000000000000000000e+00 0.000000000000000000e+00 2.0e+00",
@@ -133,6 +137,21 @@ fn every_form_is_read_twice_in_a_text() {
 fn vectors_that_look_like_labels_and_a_row_stay_vectors() {
     let found: Vec<_> = read_all("0 1 2 3\n1 1 1 1").unwrap().iter().map(columns).collect();
     assert_eq!(found, [[0, 1, 2, 3], [1, 1, 1, 1]]);
+}
+
+#[test]
+fn labels_that_line_up_with_the_columns_are_no_vector() {
+    let (plain, padded) =
+        (". Q . .\n. . . Q\nQ . . .\n. . Q .", " . Q . .\n . . . Q\n Q . . .\n . . Q .");
+    for text in [
+        format!("{plain}\n0 1 2 3"),
+        format!("{plain}\n-------\n1 2 3 4"),
+        format!("{padded}\n\n 0 1 2 3"),
+        format!(" 1 2 3 4\n\n{padded}"),
+    ] {
+        let found = read_all(&text).map(|all| all.iter().map(columns).collect::<Vec<_>>());
+        assert_eq!(found, Ok(vec![vec![1, 3, 0, 2]]), "{text:?}");
+    }
 }
 
 #[test]

@@ -22,11 +22,19 @@ pub(super) struct Figures<'a> {
     pub(super) numbering: Numbering,
     pub(super) form: Option<Form>,
     pub(super) counts: Counts,
+    /// The form of the last figure that was no grid.
+    pub(super) last_list: Option<Form>,
 }
 
 impl<'a> Figures<'a> {
     pub(super) fn new(text: &'a str, numbering: Numbering, form: Option<Form>) -> Self {
-        Self { source: Source::new(text), numbering, form, counts: Counts::default() }
+        Self {
+            source: Source::new(text),
+            numbering,
+            form,
+            counts: Counts::default(),
+            last_list: None,
+        }
     }
 
     pub(super) fn placement(&mut self) -> Result<Option<Placement>, BoardError> {
@@ -60,9 +68,16 @@ impl<'a> Figures<'a> {
             let [next, after] = self.source.ahead();
             let starts_anew = next.gap == Gap::Blank && grid::goes_on(after);
             let below = if starts_anew && grid::is_dotted_rule(next, after) { after } else { next };
-            if grid::is_dotted_rule(&record, below) {
+            // Beside placements that are written as pairs, a lone pair is one that was cut off.
+            let is_among_pairs = self.last_list == Some(Form::Pairs)
+                || next.kind == Kind::Pairs
+                || next.values.len() == 2;
+            let is_remark = record.is_explained && record.values.len() == 2 && !is_among_pairs;
+            if is_remark || grid::is_dotted_rule(&record, below) {
                 self.source.records.passed_over += 1;
-            } else if header.is_none() && labels::is_header(&record, next, after, self.form)? {
+            } else if header.is_none()
+                && labels::is_header(&record, next, after, self.form, self.last_list.is_some())?
+            {
                 header = Some(record.values);
             } else if let Some(number) = self.lone_number(&record) {
                 self.counts.add_number(number, record.line)?;
@@ -89,14 +104,16 @@ impl<'a> Figures<'a> {
         let value = match record.values[..] {
             [value] if record.depth == 0 => value,
             // This is a size such as shape = (8, 8).
-            [rows, columns] if record.has_caption && rows == columns && rows > 1 => rows,
+            [rows, columns] if record.has_caption && rows == columns && rows > 2 => rows,
             _ => return None,
         };
         let is_bare = self.is_bare();
         let [next, _] = self.source.ahead();
         let is_size = [next.values.len(), next.values.len() / 2].contains(&(value as usize));
         let is_digits = lists::digits(record).is_some() && !is_size && !self.counts.is_count(value);
-        let may_be_queen = self.form == Some(Form::Vector) || is_bare && next.cells.is_empty();
+        let is_announced = record.is_explained || record.stated.is_some_and(|it| it.n == 1);
+        let may_be_queen =
+            self.form == Some(Form::Vector) || (is_bare || is_announced) && next.cells.is_empty();
         let starts_more = grid::starts(record, next) || lists::is_alike(record, next);
         (!(starts_more || is_digits || value < 2 && may_be_queen)).then_some(value)
     }
@@ -110,6 +127,7 @@ impl<'a> Figures<'a> {
         };
         let figure = if is_grid { self.grid(first, header.as_deref()) } else { self.list(first) }?;
         let (n, found) = (figure.placement.size(), figure.form);
+        self.last_list = Some(found).filter(|_| !is_grid).or(self.last_list);
         let mut sizes = stated.into_iter().chain(header.map(|labels| labels.len() as u32));
         let cause = match (self.form.filter(|&form| form != found), sizes.find(|&size| size != n)) {
             (Some(Form::Grid), _) => format!("expected a {A_GRID}"),

@@ -85,7 +85,7 @@ impl Figures<'_> {
             return Err(fault(next.line, format!("the grid has more rows than its {n} columns")));
         }
         let is_labelled = labels > 0 || header.is_some() || self.form.is_some();
-        labels::take_footer(source, n, last.gap, is_labelled)?;
+        labels::take_footer(source, n, last, is_labelled, self.last_list.is_some())?;
         let numbering = match header {
             _ if labels > 0 => sort_by_labels(&mut all)?,
             Some([1, ..]) => Numbering::OneBased,

@@ -1,7 +1,9 @@
 //! Recognises the lines, and the parts of lines, that are comments, labels, rules or a solver's log.
 
 use super::cells;
-use super::words::{is_missing, is_separator, is_space, starts_with_digit, whole_number, words};
+use super::words::{
+    is_missing, is_separator, is_space, pattern, starts_with_digit, whole_number, words,
+};
 
 /// A `#` starts a comment, unless it is a square, is quoted, or is as in `Solution #1` or `#N/A`.
 pub(super) fn without_comment(line: &str) -> &str {
@@ -60,15 +62,20 @@ pub(super) fn may_be_rule(line: &str) -> bool {
     words(line).flat_map(str::chars).all(is_ruling) && !is_row()
 }
 
-/// Whether `line` is a step of GLPK's search, whose last two numbers look like a queen's square.
-pub(super) fn is_glpk_progress(line: &str) -> bool {
-    let step = line.strip_prefix(['+', '*']).and_then(|rest| rest.split_once(": "));
-    step.is_some_and(|(_, rest)| ["obj =", "mip =", ">>>>>"].iter().any(|it| rest.starts_with(it)))
+/// Whether a tool wrote `line` around its data, with brackets that hold none.
+pub(super) fn is_tool_heading(line: &str) -> bool {
+    const HEADINGS: &str = r"(?x)^(
+        [+*]?\s*\d+:\s(obj\s=|mip\s=|>>>>>)    # a step of GLPK's search
+      | (\[,\d+\]\s*)+$                        # R's labels of columns
+      | \d+(×\d+|-element)\s[\w.]+\{[^\[]*\}:$ # Julia's type of an array
+      | \w*[(\[]:,\s?:,\s?\d+[)\]]\s=$         # a layer of an array in MATLAB or Julia
+    )";
+    (line.contains(':') || line.starts_with("[,")) && pattern!(HEADINGS).is_match(line)
 }
 
-/// Whether `line` is the labels that R prints above a matrix: `[,1] [,2] [,3]`.
-pub(super) fn is_r_header(line: &str) -> bool {
-    line.split_whitespace().all(|word| word.starts_with("[,") && words(word).count() == 1)
+/// Whether `text` starts with the `[[1]]` that R prints above each vector in a list.
+pub(super) fn starts_r_item(text: &str) -> bool {
+    text.starts_with("[[") && pattern!(r"^\[\[\d+\]\]\s+\[1,?\] ").is_match(text)
 }
 
 /// Splits `[1] 2 4 1 3`. R starts each line of a vector with the index of its first entry.

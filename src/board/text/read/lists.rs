@@ -14,9 +14,26 @@ pub(super) fn digits(record: &Record) -> Option<Vec<u32>> {
     vector::digits(record.word.as_deref().filter(|_| record.kind == Kind::Numbers)?)
 }
 
+/// Refuses an empty first or last field, unless it may be a trailing comma or a table's padding.
+fn check_ends(list: &Record, next: &Record) -> Result<(), BoardError> {
+    let fields = |it: &Record| it.empty_ends[0] + it.values.len();
+    let is_in_table =
+        next.gap == Gap::None && next.kind == Kind::Numbers && fields(list) == fields(next);
+    let line = match (list.empty_ends, next.empty_ends) {
+        ([start, end], _) if list.depth > 0 && (start > 0 || end > 1) => list.line,
+        ([start, _], [other, _]) if is_in_table && start > other && !is_counting(&list.values) => {
+            list.line
+        }
+        ([start, _], [other, _]) if is_in_table && start < other => next.line,
+        _ => return Ok(()),
+    };
+    Err(fault(line, "the list has an empty field at its start or its end"))
+}
+
 impl Figures<'_> {
     pub(super) fn list(&mut self, mut list: Record) -> Result<Figure, BoardError> {
         let ([next, _], line, width) = (self.source.ahead(), list.line, list.values.len());
+        check_ends(&list, next)?;
         let is_pair = width == 2 && (list.kind == Kind::Chess || self.form != Some(Form::Vector));
         // A number such as 1302 may also head a column of large numbers.
         match digits(&list).filter(|_| !is_alike(&list, next) || digits(next).is_some()) {

@@ -5,7 +5,7 @@
 
 use super::records::Stated;
 use super::words::{
-    is_counting, is_missing, is_separator, quoted, starts_with_digit, whole_number, words,
+    is_counting, is_missing, is_separator, pattern, quoted, starts_with_digit, whole_number, words,
 };
 use super::{cells, chess, lines};
 
@@ -49,8 +49,9 @@ impl Prose {
         self.stray.take_if(|_| follows_data).map_or(Ok(()), Err)
     }
 
-    pub(super) fn has_caption(&self) -> bool {
-        self.text.contains(char::is_alphabetic)
+    /// The text before a record on its line.
+    pub(super) fn caption(&self) -> &str {
+        &self.text
     }
 
     /// Judges the text beside a record, and returns the size that it states.
@@ -73,6 +74,9 @@ impl Prose {
             return Err(blame(text));
         }
         cells::check_is_not_row(text)?;
+        if text.starts_with("Columns ") && text.contains(" through ") {
+            return Err("MATLAB has cut the rows into pieces: print them with mat2str".into());
+        }
         // A single letter heads a column, unless it is a slip for a digit.
         let is_name = text.contains('=')
             || text.len() == 1
@@ -133,6 +137,17 @@ impl Prose {
              list such as 1 3 0 2, or put # before each such line"
         ))
     }
+}
+
+/// Whether `caption` says that the pair after it is one square or one range, as `start at` does.
+pub(super) fn names_one_pair(caption: &str) -> bool {
+    let one = r"(?i)\b(at|from|to|start|starting|first queen|given|fixed|square|cell|range)[\s:=]";
+    pattern!(one).is_match(caption) && !pattern!("(?i)solution|answer|result").is_match(caption)
+}
+
+/// Whether `title` announces one placement, and so not a count.
+pub(super) fn announces_placement(title: &str) -> bool {
+    pattern!(r"(?i)^\W*(solution|placement|col|column)\W*\d*\W*$").is_match(title)
 }
 
 /// The words of prose. A time such as 10:30 is one word.

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::cells::{self, Cell};
 use super::prose::{self, Prose};
-use super::words::{MOST_VALUES, is_separator, is_space, numbers, words};
-use super::{MAX_GRID_N, chess, lines};
+use super::words::{MOST_VALUES, empty_ends, is_separator, is_space, numbers, pattern, words};
+use super::{MAX_GRID_N, chess, lines, vector};
 
 /// Records wait in memory until their JSON object or their line has been read.
 const MOST_WAITING: usize = 5_000_000;
@@ -50,11 +50,18 @@ pub(super) struct Record {
     pub(super) cells: Vec<Cell>,
     /// The record's text, if that is a single word.
     pub(super) word: Option<Box<str>>,
+    /// How many characters its text has, without the spaces after it.
+    pub(super) length: usize,
+    /// How many delimiters come before its first value, and after its last.
+    pub(super) empty_ends: [usize; 2],
     pub(super) line: usize,
     /// How many brackets are around it.
     pub(super) depth: usize,
     pub(super) gap: Gap,
     pub(super) has_caption: bool,
+    /// Whether the words before it say what a record so short is: a placement if it has one
+    /// number, and a remark if it has two.
+    pub(super) is_explained: bool,
     pub(super) stated: Option<Stated>,
     /// The lines above and below it that are either rules or rows of its grid.
     pub(super) doubtful: [Vec<Vec<Cell>>; 2],
@@ -117,7 +124,8 @@ impl Records {
     pub(super) fn list(&mut self, text: &str, depth: usize) -> Result<(), String> {
         let is_bar = text.starts_with(['#', '-', '.']) && !text.contains(cells::is_queen);
         let is_progress = depth == 1 && is_bar && words(text).nth(1).is_none();
-        if !is_progress && self.data(text, depth, if depth > 1 { 0 } else { 2 })? {
+        let is_exit_code = text == "0x0";
+        if !is_progress && !is_exit_code && self.data(text, depth, if depth > 1 { 0 } else { 2 })? {
             return Ok(());
         }
         prose::check_list(text, self.line_has_data)?;
@@ -135,7 +143,11 @@ impl Records {
         let is_data = |it: Record| match it.kind {
             Kind::Marks => it.cells.len() > 2 && it.cells.iter().any(|cell| cell.is_queen()),
             Kind::Chess => it.values.len() / 2 > 2,
-            _ => it.values.len() > 2,
+            _ if it.values.len() > 2 => true,
+            _ => {
+                it.word.is_some_and(|word| vector::digits(&word).is_some())
+                    && pattern!(r"(?i)solution\W*\d+\s*:$").is_match(caption)
+            }
         };
         if depth > 0 || !parts(rest).next().and_then(record).is_some_and(is_data) {
             return self.prose.add(text, depth, self.line_has_data);
@@ -191,7 +203,18 @@ impl Records {
         if self.queue.len() == MOST_WAITING {
             return Err(format!("there are more than {MOST_WAITING} lists in one object or line"));
         }
-        record.has_caption = self.prose.has_caption();
+        record.has_caption = self.prose.caption().contains(char::is_alphabetic);
+        record.is_explained |= match record.values[..] {
+            [0 | 1] => {
+                self.next.gap == Gap::Break && prose::announces_placement(&self.prose.last_title.1)
+            }
+            [_, _] => {
+                record.has_caption
+                    && !self.line_has_data
+                    && prose::names_one_pair(self.prose.caption())
+            }
+            _ => false,
+        };
         self.prose.end_caption(&mut self.line)?;
         let Record { gap, doubtful, scrap, .. } = std::mem::take(&mut self.next);
         let is_pair =
@@ -274,5 +297,7 @@ fn record(text: &str) -> Option<Record> {
     let cells = could_be_row.then(|| cells::split(text)).flatten().unwrap_or_default();
     let word = words(text).next().filter(|word| word.len() > 2 && words(text).nth(1).is_none());
     let is_data = kind != Kind::Marks || !cells.is_empty();
-    is_data.then(|| Record { kind, values, cells, word: word.map(Box::from), ..Record::default() })
+    let (word, length) = (word.map(Box::from), text.trim_end().chars().count());
+    let empty_ends = empty_ends(text);
+    is_data.then(|| Record { kind, values, cells, word, length, empty_ends, ..Record::default() })
 }

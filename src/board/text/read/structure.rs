@@ -124,7 +124,8 @@ impl<'a> Source<'a> {
         let inner = trimmed.trim_end_matches([',', ';', '.']).strip_prefix(['[', '(', '{']);
         let inner = inner.and_then(|inner| inner.strip_suffix([']', ')', '}']));
         let r_index = if trimmed.is_empty() { 0 } else { std::mem::take(&mut self.r_index) };
-        if trimmed.is_empty() || lines::is_glpk_progress(trimmed) || lines::is_r_header(trimmed) {
+        if trimmed.is_empty() || lines::is_tool_heading(trimmed) || lines::starts_r_item(self.rest)
+        {
             self.records.passed_over += usize::from(!whole.trim_matches(is_space).is_empty());
             self.records.separate(if trimmed.is_empty() { Gap::Blank } else { Gap::Break });
         } else if !line.contains(is_bracket) || cells::are_boxed(line) {

@@ -5,9 +5,14 @@ use crate::board::MAX_PLACEMENT_N;
 /// A longer list is cut here, where it is already too long for any board.
 pub(super) const MOST_VALUES: usize = 2 * MAX_PLACEMENT_N as usize + 2;
 
-/// How programs and spreadsheets write a value that is missing.
-const MISSING: &str =
-    "none null nil nan inf na n/a undefined #n/a #value! #ref! #div/0! #name? #num!";
+/// The regular expression `$source`, which is compiled when it is first used.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::OnceLock<regex_lite::Regex> = std::sync::OnceLock::new();
+        PATTERN.get_or_init(|| regex_lite::Regex::new($source).expect("the pattern is well formed"))
+    }};
+}
+pub(super) use pattern;
 
 /// White space, and the invisible characters that editors and fonts add.
 pub(super) fn is_space(c: char) -> bool {
@@ -31,8 +36,14 @@ pub(super) fn starts_with_digit(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// Whether `word` is how a program or a spreadsheet writes a missing value. Prolog writes `_123`.
 pub(super) fn is_missing(word: &str) -> bool {
-    MISSING.split(' ').any(|missing| missing.eq_ignore_ascii_case(word))
+    let name = word.to_ascii_lowercase();
+    matches!(&name[..], "none" | "null" | "nil" | "nan" | "inf" | "na" | "n/a" | "undefined")
+        || matches!(word, "missing" | "nothing" | "<NA>" | "#undef")
+        || word.starts_with(['#', '_'])
+            && pattern!(r"^(#(n/a|value!|ref!|div/0!|name\?|num!)|_([a-p]|g?\d\d+))$")
+                .is_match(&name)
 }
 
 /// Reads 3, and also 3.0, 3E+00 and 3.0e+00 as spreadsheets and NumPy write it.
@@ -60,6 +71,13 @@ pub(super) fn numbers(mut text: &str) -> Option<(Vec<u32>, bool)> {
     }
     let is_paired = alternate && gaps[0] != gaps[1] && values.len() > 2 && values.len() % 2 == 0;
     Some((values, is_paired))
+}
+
+/// How many commas and semicolons come before the first word of `text`, and after the last.
+pub(super) fn empty_ends(text: &str) -> [usize; 2] {
+    let start = &text[..text.len() - text.trim_start_matches(is_separator).len()];
+    let end = &text[text.trim_end_matches(is_separator).len()..];
+    [start, end].map(|part| part.matches([',', ';']).count())
 }
 
 /// Whether `numbers` count up from 0 or 1, as labels do.
