@@ -3,9 +3,9 @@
 use super::grid::MAX_GRID_N;
 use super::words::{is_space, quoted, whole_number, words};
 
-const QUEENS: &str = "Qq@■♛♕1";
-const EMPTY: &str = ".·□0_-";
-const BLOCKED: &str = "xX#×";
+const QUEENS: [char; 7] = ['Q', 'q', '@', '■', '♛', '♕', '1'];
+const EMPTY: [char; 6] = ['.', '·', '□', '0', '_', '-'];
+const BLOCKED: [char; 4] = ['x', 'X', '#', '×'];
 /// A longer row is cut here, where it is already too wide.
 const MOST_CELLS: usize = 2 * MAX_GRID_N as usize;
 
@@ -20,11 +20,11 @@ pub(super) enum Cell {
 
 impl Cell {
     pub(super) fn is_queen(self) -> bool {
-        matches!(self, Self::Mark(mark) if QUEENS.contains(mark))
+        matches!(self, Self::Mark(mark) if QUEENS.contains(&mark))
     }
 
     pub(super) fn is_blocked(self) -> bool {
-        matches!(self, Self::Mark(mark) if BLOCKED.contains(mark))
+        matches!(self, Self::Mark(mark) if BLOCKED.contains(&mark))
     }
 
     pub(super) fn as_label(self) -> Option<u32> {
@@ -38,11 +38,11 @@ impl Cell {
 
 /// Whether `c` is a queen and cannot be a number.
 pub(super) fn is_queen(c: char) -> bool {
-    c != '1' && QUEENS.contains(c)
+    c != '1' && QUEENS.contains(&c)
 }
 
 pub(super) fn is_marks(word: &str) -> bool {
-    word.chars().all(|c| [QUEENS, EMPTY, BLOCKED].iter().any(|marks| marks.contains(c)))
+    word.chars().all(|c| EMPTY.contains(&c) || QUEENS.contains(&c) || BLOCKED.contains(&c))
 }
 
 /// Whether `word` is a packed row with a queen, or a rank of the chess notation FEN.
@@ -54,7 +54,7 @@ pub(super) fn shows_queen(word: &str) -> bool {
 
 /// Whether the row leaves its empty squares blank.
 pub(super) fn has_blank_squares(row: &[Cell]) -> bool {
-    let is_empty_mark = |cell: &Cell| matches!(cell, Cell::Mark(mark) if EMPTY.contains(*mark));
+    let is_empty_mark = |cell: &Cell| matches!(cell, Cell::Mark(mark) if EMPTY.contains(mark));
     row.contains(&Cell::Blank) && !row.iter().skip(1).any(is_empty_mark)
 }
 
@@ -62,16 +62,6 @@ pub(super) fn has_blank_squares(row: &[Cell]) -> bool {
 pub(super) fn are_boxed(line: &str) -> bool {
     ["[ ]", "[.]", "[_]", "[-]", "[0][0]", "[0] [0]"].iter().any(|empty| line.contains(empty))
         && split(line).is_some()
-}
-
-/// No column is written 0100, but a row of a matrix is.
-pub(super) fn is_packed_bits(text: &str) -> bool {
-    let is_bits = |word: &str| {
-        word.len() > 1
-            && word.starts_with('0')
-            && word.bytes().all(|byte| matches!(byte, b'0' | b'1'))
-    };
-    words(text).next().is_some_and(is_bits) && words(text).nth(1).is_none()
 }
 
 /// The words of a row, with an empty one for each blank cell.
@@ -94,7 +84,8 @@ pub(super) fn split(text: &str) -> Option<Vec<Cell>> {
     for word in fields(text) {
         // A label comes first, and may come again last.
         let repeats_label = labels == 1 && row.len() > 3 && word == first;
-        let decimal = whole_number(word).filter(|_| !is_packed && word.contains('.'));
+        let decimal =
+            whole_number(word).filter(|_| !is_packed && word.len() > 1 && word.contains('.'));
         match (label.filter(|_| labels + marks == 0 || repeats_label), decimal) {
             _ if word.is_empty() => row.push(Cell::Blank),
             (Some(label), _) => row.push(Cell::Label(label)),

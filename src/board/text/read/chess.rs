@@ -1,7 +1,7 @@
 //! Reads squares by their names in chess.
 
 use super::words::{MOST_VALUES, words};
-use crate::board::Numbering;
+use crate::board::{Numbering, Placement};
 
 /// The rank and the file, both from 1, of `b1`, or of `Qb1` as in the record of a game.
 pub(super) fn square(word: &str) -> Option<[u32; 2]> {
@@ -21,6 +21,6 @@ pub(super) fn values(text: &str) -> Option<Vec<u32>> {
 }
 
 /// The board is the smallest that has size `n` or more, and all the squares.
-pub(super) fn read(values: &[u32], n: u32) -> Result<crate::board::Placement, String> {
+pub(super) fn read(values: &[u32], n: u32) -> Result<Placement, String> {
     super::pairs::read(values, values.iter().copied().fold(n, u32::max), Numbering::Chess)
 }

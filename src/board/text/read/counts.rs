@@ -1,7 +1,7 @@
 //! Accounts for a number that stands alone on its line. It must be the size or the serial number of
 //! the next figure, or the number of figures before or after it.
 
-use super::{Form, fault};
+use super::{Form, ambiguous, fault};
 use crate::board::BoardError;
 
 #[derive(Default)]
@@ -29,16 +29,11 @@ impl Counts {
         Ok(())
     }
 
-    pub(super) fn add_figure(
-        &mut self,
-        n: u32,
-        line: usize,
-        is_last: bool,
-    ) -> Result<(), BoardError> {
+    pub(super) fn add_figure(&mut self, n: u32, line: usize, last: bool) -> Result<(), BoardError> {
         match self.waiting.take() {
             Some((number, _)) if number == n || self.is_count(number) => self.end()?,
             Some((number, _)) if number == self.total + 1 => {}
-            Some((number, _)) if is_last && number != 1 => {
+            Some((number, _)) if last && number != 1 => {
                 let cause = format!("this has size {n}, but the line before says {number}");
                 return Err(fault(line, cause));
             }
@@ -56,13 +51,11 @@ impl Counts {
         let count = std::mem::take(&mut self.recent);
         let Some((number, line)) = broken.or(unexplained) else { return Ok(()) };
         let cause = format!("the lone {number} is no placement");
-        if number > 1 {
-            return Err(fault(
-                line,
-                format!("{cause}, nor the size of one, nor their number ({count})"),
-            ));
-        }
-        let meanings = format!("{cause} if it is a count, but may be a queen on a board of 1 by 1");
-        Err(BoardError::Ambiguous { line, meanings, forms: vec![Form::Vector] })
+        Err(if number > 1 {
+            fault(line, format!("{cause}, nor the size of one, nor their number ({count})"))
+        } else {
+            let meanings = "if it is a count, but may be a queen on a board of 1 by 1";
+            ambiguous(line, format!("{cause} {meanings}"), &[Form::Vector])
+        })
     }
 }

@@ -1,10 +1,10 @@
 //! Takes records from the queue, and hands each placement or board to the reader of its form.
 
 use super::counts::Counts;
-use super::records::{Gap, Kind, Record};
+use super::record::{Gap, Kind, Record};
 use super::structure::Source;
 use super::words::quoted;
-use super::{Form, fault, grid, labels, lists};
+use super::{Form, fault, grid, unreadable};
 use crate::board::{Board, BoardError, Numbering, Placement, Square};
 
 const A_GRID: &str = "grid, with rows such as . Q . x";
@@ -28,23 +28,17 @@ pub(super) struct Figures<'a> {
 
 impl<'a> Figures<'a> {
     pub(super) fn new(text: &'a str, numbering: Numbering, form: Option<Form>) -> Self {
-        Self {
-            source: Source::new(text),
-            numbering,
-            form,
-            counts: Counts::default(),
-            last_list: None,
-        }
+        let (source, counts) = (Source::new(text), Counts::default());
+        Self { source, numbering, form, counts, last_list: None }
     }
 
     pub(super) fn placement(&mut self) -> Result<Option<Placement>, BoardError> {
-        match self.next("placement, such as 1 3 0 2")? {
-            Some(it) if it.placement.queens().is_empty() && !it.blocked.is_empty() => Err(fault(
-                it.line,
-                "the grid has no queen: x and # are blocked squares, so write Q",
-            )),
-            figure => Ok(figure.map(|figure| figure.placement)),
+        let Some(figure) = self.next("placement, such as 1 3 0 2")? else { return Ok(None) };
+        if figure.placement.queens().is_empty() && !figure.blocked.is_empty() {
+            let cause = "the grid has no queen: x and # are blocked squares, so write Q";
+            return Err(fault(figure.line, cause));
         }
+        Ok(Some(figure.placement))
     }
 
     pub(super) fn board(&mut self) -> Result<Board, BoardError> {
@@ -59,44 +53,45 @@ impl<'a> Figures<'a> {
 
     /// Whether neither a figure nor a title has been seen yet.
     pub(super) fn is_bare(&self) -> bool {
-        self.counts.total == 0 && self.source.records.prose.last_title.0 == 0
+        self.counts.total == 0 && self.source.queue.prose.title_line == 0
     }
 
     fn next(&mut self, wanted: &str) -> Result<Option<Figure>, BoardError> {
         let mut header = None;
         while let Some(record) = self.source.take()? {
-            let [next, after] = self.source.ahead();
-            let starts_anew = next.gap == Gap::Blank && grid::goes_on(after);
-            let below = if starts_anew && grid::is_dotted_rule(next, after) { after } else { next };
-            // Beside placements that are written as pairs, a lone pair is one that was cut off.
-            let is_among_pairs = self.last_list == Some(Form::Pairs)
-                || next.kind == Kind::Pairs
-                || next.values.len() == 2;
-            let is_remark = record.is_explained && record.values.len() == 2 && !is_among_pairs;
-            if is_remark || grid::is_dotted_rule(&record, below) {
-                self.source.records.passed_over += 1;
-            } else if header.is_none()
-                && labels::is_header(&record, next, after, self.form, self.last_list.is_some())?
-            {
+            if self.is_aside(&record) {
+                self.source.queue.passed_over += 1;
+            } else if header.is_none() && self.is_header(&record)? {
                 header = Some(record.values);
             } else if let Some(number) = self.lone_number(&record) {
                 self.counts.add_number(number, record.line)?;
-                self.source.records.passed_over += 1;
+                self.source.queue.passed_over += 1;
             } else {
                 return self.figure(record, header).map(Some);
             }
         }
         self.counts.end()?;
-        let (prose, n) = (&self.source.records.prose, self.counts.last_size);
-        let cause = match (self.counts.total, &prose.last_title, prose.stated) {
-            (0, (0, _), _) => format!("found no {wanted}"),
-            (0, (_, title), _) => format!("found no {wanted}, only text like {}", quoted(title)),
-            (_, _, Some(stated)) if prose.statements == 1 && stated.n != n => {
-                wrong_size(n, stated.n)
-            }
+        let (prose, n) = (&self.source.queue.prose, self.counts.last_size);
+        let only_size = prose.stated.filter(|_| prose.statements == 1);
+        Err(unreadable(match (self.counts.total, only_size) {
+            (0, _) if prose.title_line == 0 => format!("found no {wanted}"),
+            (0, _) => format!("found no {wanted}, only text like {}", quoted(&prose.title)),
+            (_, Some(stated)) if stated.n != n => wrong_size(n, stated.n),
             _ => return Ok(None),
-        };
-        Err(BoardError::Unreadable { line: None, cause })
+        }))
+    }
+
+    /// Whether `record` is a dotted rule, or a remark such as `start at (2, 1)`.
+    fn is_aside(&mut self, record: &Record) -> bool {
+        let [next, after] = self.source.ahead();
+        if record.is_explained && record.values.len() == 2 {
+            // Beside placements that are written as pairs, a lone pair is one that was cut off.
+            let pairs_follow = next.kind == Kind::Pairs || next.values.len() == 2;
+            return !pairs_follow && self.last_list != Some(Form::Pairs);
+        }
+        let starts_anew = next.gap == Gap::Blank && grid::goes_on(after);
+        let below = if starts_anew && grid::is_dotted_rule(next, after) { after } else { next };
+        grid::is_dotted_rule(record, below)
     }
 
     /// The value of a record that is a size, a count or a serial number, and no placement.
@@ -110,11 +105,11 @@ impl<'a> Figures<'a> {
         let is_bare = self.is_bare();
         let [next, _] = self.source.ahead();
         let is_size = [next.values.len(), next.values.len() / 2].contains(&(value as usize));
-        let is_digits = lists::digits(record).is_some() && !is_size && !self.counts.is_count(value);
+        let is_digits = record.digits().is_some() && !is_size && !self.counts.is_count(value);
         let is_announced = record.is_explained || record.stated.is_some_and(|it| it.n == 1);
         let may_be_queen =
             self.form == Some(Form::Vector) || (is_bare || is_announced) && next.cells.is_empty();
-        let starts_more = grid::starts(record, next) || lists::is_alike(record, next);
+        let starts_more = grid::starts(record, next) || record.is_like(next);
         (!(starts_more || is_digits || value < 2 && may_be_queen)).then_some(value)
     }
 

@@ -2,10 +2,10 @@
 
 use super::cells::{self, Cell};
 use super::figures::{Figure, Figures};
-use super::records::{Gap, Kind, Record};
+use super::record::{Gap, Kind, Record};
 use super::structure::Source;
 use super::words::{is_counting, quoted};
-use super::{Form, fault, labels};
+use super::{Form, fault};
 use crate::board::{BoardError, Numbering, Placement, Square};
 
 /// The largest board that is read or drawn as a grid.
@@ -31,11 +31,9 @@ pub(super) fn is_dotted_rule(record: &Record, neighbour: &Record) -> bool {
     let (width, is_parted) =
         (record.cells.len(), neighbour.gap == Gap::Break && neighbour.line > record.line);
     let is_too_long = is_parted || width > neighbour.cells.len() + 1;
-    let has_fellow = record.doubtful.iter().flatten().any(|cells| cells.len() == width);
-    record.word.as_deref().is_some_and(is_dots)
-        && is_too_long
-        && !has_fellow
-        && width <= MAX_GRID_N as usize
+    let has_fellow = record.above.iter().chain(&record.below).any(|cells| cells.len() == width);
+    let is_dotted = record.word.as_deref().is_some_and(is_dots) && width <= MAX_GRID_N as usize;
+    is_dotted && is_too_long && !has_fellow
 }
 
 /// How many cells of each row are labels: none, the first, or the first and the last.
@@ -77,15 +75,14 @@ impl Figures<'_> {
         let square =
             readings.iter().map(|&with| lines(&rows, width, with)).find(|it| it.len() == n);
         let mut all = square.ok_or_else(|| too_short(&rows, n, source))?;
-        source.records.passed_over = source.records.passed_over.saturating_sub(n - rows.len());
+        source.queue.passed_over = source.queue.passed_over.saturating_sub(n - rows.len());
 
         let [next, _] = source.ahead();
         let is_row = next.cells.len() >= n.min(3) && !is_counting(&next.values);
         if is_row && next.gap == Gap::None && !is_dotted_rule(next, last) {
             return Err(fault(next.line, format!("the grid has more rows than its {n} columns")));
         }
-        let is_labelled = labels > 0 || header.is_some() || self.form.is_some();
-        labels::take_footer(source, n, last, is_labelled, self.last_list.is_some())?;
+        self.take_footer(n, last, labels > 0 || header.is_some())?;
         let numbering = match header {
             _ if labels > 0 => sort_by_labels(&mut all)?,
             Some([1, ..]) => Numbering::OneBased,
@@ -102,18 +99,17 @@ impl Figures<'_> {
 fn gather(first: Record, source: &mut Source) -> Result<Vec<Record>, BoardError> {
     let has_blanks = cells::has_blank_squares(&first.cells);
     let without_padding = |mut row: Record| {
-        let all = row.doubtful.iter_mut().flatten().chain([&mut row.cells]);
+        let all = row.above.iter_mut().chain(&mut row.below).chain([&mut row.cells]);
         all.for_each(|cells| cells.retain(|&cell| has_blanks || cell != Cell::Blank));
         row
     };
     let mut rows = vec![without_padding(first)];
     let width = rows[0].cells.len();
     let fitting = |lines: &[Vec<Cell>]| lines.iter().filter(|cells| cells.len() == width).count();
-    let (mut doubtful, mut is_double_spaced) = (fitting(&rows[0].doubtful[0]), true);
+    let (mut doubtful, mut is_double_spaced) = (fitting(&rows[0].above), true);
     while rows.len() + label_count(&rows) < width && width <= MAX_GRID_N as usize + 2 {
-        source.check_next()?;
-        let [next, _] = source.ahead();
-        doubtful += fitting(&rows[rows.len() - 1].doubtful[1]);
+        let next = source.peek()?;
+        doubtful += fitting(&rows[rows.len() - 1].below);
         is_double_spaced &= next.gap == Gap::Blank;
         let is_apart = next.gap == Gap::Blank && !is_double_spaced;
         if !goes_on(next) || is_apart && rows.len() + doubtful >= width {
@@ -152,9 +148,9 @@ fn squares(rows: &[(usize, &[Cell])]) -> Result<[Vec<Square>; 2], BoardError> {
 fn lines(rows: &[Record], width: usize, (between, around): (bool, bool)) -> Vec<(usize, &[Cell])> {
     let mut all = Vec::new();
     for (place, row) in rows.iter().enumerate() {
-        let [above, below] = &row.doubtful;
-        let above = above.iter().filter(|_| around && place == 0);
-        let below = below.iter().filter(|_| if place + 1 == rows.len() { around } else { between });
+        let above = row.above.iter().filter(|_| around && place == 0);
+        let is_last = place + 1 == rows.len();
+        let below = row.below.iter().filter(|_| if is_last { around } else { between });
         let lines = above.chain([&row.cells]).chain(below).filter(|cells| cells.len() == width);
         all.extend(lines.map(|cells| (row.line, &cells[..])));
     }
@@ -182,8 +178,8 @@ fn sort_by_labels(rows: &mut [(usize, &[Cell])]) -> Result<Numbering, BoardError
 
 fn too_short(rows: &[Record], n: usize, source: &Source) -> BoardError {
     let (line, has_blanks, rows) = (rows[0].line, rows[0].cells.contains(&Cell::Blank), rows.len());
-    let hint = match &source.records.prose.last_title {
-        (title, text) if *title > line => format!("; line {title}, {}, is no row", quoted(text)),
+    let hint = match (source.queue.prose.title_line, &source.queue.prose.title) {
+        (title, text) if title > line => format!("; line {title}, {}, is no row", quoted(text)),
         _ if has_blanks => "; blank cells hide its edges, so write . in them".into(),
         _ => String::new(),
     };

@@ -62,20 +62,18 @@ pub(super) fn may_be_rule(line: &str) -> bool {
     words(line).flat_map(str::chars).all(is_ruling) && !is_row()
 }
 
-/// Whether a tool wrote `line` around its data, with brackets that hold none.
-pub(super) fn is_tool_heading(line: &str) -> bool {
+/// Whether a tool wrote `line` around its data, with brackets that hold none. `onward` is the text
+/// from that line on.
+pub(super) fn is_tool_heading(line: &str, onward: &str) -> bool {
     const HEADINGS: &str = r"(?x)^(
         [+*]?\s*\d+:\s(obj\s=|mip\s=|>>>>>)    # a step of GLPK's search
       | (\[,\d+\]\s*)+$                        # R's labels of columns
       | \d+(×\d+|-element)\s[\w.]+\{[^\[]*\}:$ # Julia's type of an array
       | \w*[(\[]:,\s?:,\s?\d+[)\]]\s=$         # a layer of an array in MATLAB or Julia
     )";
-    (line.contains(':') || line.starts_with("[,")) && pattern!(HEADINGS).is_match(line)
-}
-
-/// Whether `text` starts with the `[[1]]` that R prints above each vector in a list.
-pub(super) fn starts_r_item(text: &str) -> bool {
-    text.starts_with("[[") && pattern!(r"^\[\[\d+\]\]\s+\[1,?\] ").is_match(text)
+    // R prints [[1]] above each vector in a list.
+    line.starts_with("[[") && pattern!(r"^\[\[\d+\]\]\s+\[1,?\] ").is_match(onward)
+        || (line.contains(':') || line.starts_with("[,")) && pattern!(HEADINGS).is_match(line)
 }
 
 /// Splits `[1] 2 4 1 3`. R starts each line of a vector with the index of its first entry.

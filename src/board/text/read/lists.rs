@@ -1,34 +1,10 @@
 //! Gathers the numbers of a placement that is not a grid, and decides which form they have.
 
 use super::figures::{Figure, Figures};
-use super::records::{Gap, Kind, Record};
+use super::record::{Gap, Kind, Record};
 use super::words::{MOST_VALUES, is_counting};
-use super::{Form, chess, fault, pairs, vector};
+use super::{Form, ambiguous, chess, fault, pairs, vector};
 use crate::board::{BoardError, MAX_PLACEMENT_N};
-
-pub(super) fn is_alike(record: &Record, next: &Record) -> bool {
-    next.gap != Gap::Break && next.kind == record.kind && next.values.len() == record.values.len()
-}
-
-pub(super) fn digits(record: &Record) -> Option<Vec<u32>> {
-    vector::digits(record.word.as_deref().filter(|_| record.kind == Kind::Numbers)?)
-}
-
-/// Refuses an empty first or last field, unless it may be a trailing comma or a table's padding.
-fn check_ends(list: &Record, next: &Record) -> Result<(), BoardError> {
-    let fields = |it: &Record| it.empty_ends[0] + it.values.len();
-    let is_in_table =
-        next.gap == Gap::None && next.kind == Kind::Numbers && fields(list) == fields(next);
-    let line = match (list.empty_ends, next.empty_ends) {
-        ([start, end], _) if list.depth > 0 && (start > 0 || end > 1) => list.line,
-        ([start, _], [other, _]) if is_in_table && start > other && !is_counting(&list.values) => {
-            list.line
-        }
-        ([start, _], [other, _]) if is_in_table && start < other => next.line,
-        _ => return Ok(()),
-    };
-    Err(fault(line, "the list has an empty field at its start or its end"))
-}
 
 impl Figures<'_> {
     pub(super) fn list(&mut self, mut list: Record) -> Result<Figure, BoardError> {
@@ -36,16 +12,14 @@ impl Figures<'_> {
         check_ends(&list, next)?;
         let is_pair = width == 2 && (list.kind == Kind::Chess || self.form != Some(Form::Vector));
         // A number such as 1302 may also head a column of large numbers.
-        match digits(&list).filter(|_| !is_alike(&list, next) || digits(next).is_some()) {
+        match list.digits().filter(|_| !list.is_like(next) || next.digits().is_some()) {
             Some(digits) => list.values = digits,
             None if width == 1 || is_pair => self.down_the_page(&mut list)?,
             None => {}
         }
         if let Some(line) = list.scrap.filter(|_| list.values.len() > width.max(2)) {
-            return Err(fault(
-                line,
-                "this line stands beside short lines of queens, but is not like them",
-            ));
+            let cause = "this line stands beside short lines of queens, but is not like them";
+            return Err(fault(line, cause));
         }
         let is_flat = list.kind == Kind::Numbers || list.depth == 0;
         let form = match (&list.kind, self.form) {
@@ -60,15 +34,13 @@ impl Figures<'_> {
         let per_queen = if matches!(form, Form::Pairs | Form::Chess) { 2 } else { 1 };
         let queens = (values.len() / per_queen) as u32;
         if queens > MAX_PLACEMENT_N {
-            return Err(fault(
-                line,
-                format!("there are too many queens: the most is {MAX_PLACEMENT_N}"),
-            ));
+            let cause = format!("there are too many queens: the most is {MAX_PLACEMENT_N}");
+            return Err(fault(line, cause));
         }
         let is_in_prose = list.has_caption || list.scrap.is_some();
         if queens == 1 && is_in_prose && list.stated.is_none() && self.form.is_none() {
-            let meanings = "this may be a single queen or number, or a placement of size 1".into();
-            return Err(BoardError::Ambiguous { line, meanings, forms: vec![form] });
+            let meanings = "this may be a single queen or number, or a placement of size 1";
+            return Err(ambiguous(line, meanings, &[form]));
         }
         let n = list.stated.filter(|it| it.is_json).map_or(queens, |it| it.n.max(queens));
         let placement = match form {
@@ -90,7 +62,7 @@ impl Figures<'_> {
             let is_complete =
                 next.gap == Gap::Break || next.gap > spacing && count >= furthest.max(4);
             let is_refused = matches!(next.kind, Kind::Refused(_));
-            if is_complete || !is_alike(&first, next) && !is_refused {
+            if is_complete || !first.is_like(next) && !is_refused {
                 break;
             }
             let next = self.source.take()?.expect("a record is next");
@@ -109,18 +81,13 @@ impl Figures<'_> {
         }
         let [next, _] = self.source.ahead();
         let Some(&first) = values.first() else {
-            let meanings = "the empty list may mean no placement, or one of size 0".into();
+            let meanings = "the empty list may mean no placement, or one of size 0";
             let is_clear = list.stated.is_some() || is_bare && list.depth < 2;
-            let forms = vec![Form::Vector];
-            return if is_clear {
-                Ok(())
-            } else {
-                Err(BoardError::Ambiguous { line, meanings, forms })
-            };
+            return if is_clear { Ok(()) } else { Err(ambiguous(line, meanings, &[Form::Vector])) };
         };
         let (what, lists) = match width {
             1 if first as usize + 1 == values.len() => ("the size", &[values][..]),
-            _ if is_alike(list, next) && is_counting(&[first, next.values[0]]) => {
+            _ if list.is_like(next) && is_counting(&[first, next.values[0]]) => {
                 ("a serial number", &[values, &next.values][..])
             }
             _ => return Ok(()),
@@ -129,9 +96,22 @@ impl Figures<'_> {
         if !are_solutions(1) || are_solutions(0) {
             return Ok(());
         }
-        let n = values.len();
-        let meanings =
-            format!("{first} may be the first of {n} queens, or {what} before {}", n - 1);
-        Err(BoardError::Ambiguous { line, meanings, forms: vec![Form::Vector, Form::Numbered] })
+        let (n, fewer) = (values.len(), values.len() - 1);
+        let meanings = format!("{first} may be the first of {n} queens, or {what} before {fewer}");
+        Err(ambiguous(line, meanings, &[Form::Vector, Form::Numbered]))
     }
+}
+
+/// Refuses an empty first or last field, unless it may be a trailing comma or a table's padding.
+fn check_ends(list: &Record, next: &Record) -> Result<(), BoardError> {
+    let ([start, end], [next_start, _]) = (list.empty_ends, next.empty_ends);
+    let is_as_long = start + list.values.len() == next_start + next.values.len();
+    let is_table = is_as_long && next.gap == Gap::None && next.kind == Kind::Numbers;
+    let line = match list.depth {
+        1.. if start > 0 || end > 1 => list.line,
+        _ if is_table && start > next_start && !is_counting(&list.values) => list.line,
+        _ if is_table && start < next_start => next.line,
+        _ => return Ok(()),
+    };
+    Err(fault(line, "the list has an empty field at its start or its end"))
 }

@@ -1,10 +1,11 @@
 //! Reads placements and boards as people and programs write them. docs/checking.md has the forms.
 //!
-//! Every number and every queen must be accounted for, or else the text is refused. `structure`
-//! and `json` cut the text into lines and innermost lists. `records` queues those that hold data,
-//! and `prose` makes sure that the rest hides none. `figures` then takes records from the queue,
-//! lets `counts` and `labels` account for those that are no placement, and hands the others to the
-//! reader of their form: `grid`, or by way of `lists` to `vector`, `pairs` or `chess`.
+//! Every number and every queen must be accounted for, or else the text is refused.
+//!
+//! 1. `structure` and `json` cut the text into lines and innermost lists.
+//! 2. `queue` keeps each that holds data as a `record`. `prose` makes sure that the rest hide none.
+//! 3. `figures` takes the records in turn. `counts` and `labels` explain those that are no
+//!    placement, and the others go to `grid`, or by way of `lists` to `vector`, `pairs` or `chess`.
 
 mod cells;
 mod chess;
@@ -18,7 +19,8 @@ mod lines;
 mod lists;
 mod pairs;
 mod prose;
-mod records;
+mod queue;
+mod record;
 mod structure;
 mod svg;
 mod vector;
@@ -59,7 +61,7 @@ impl<'a> Placements<'a> {
 
     /// How many lines so far were titles, counts, timings, rules or comments.
     pub fn lines_passed_over(&self) -> usize {
-        self.figures.source.records.passed_over
+        self.figures.source.queue.passed_over
     }
 }
 
@@ -94,8 +96,7 @@ impl FromStr for Placement {
     fn from_str(text: &str) -> Result<Self, BoardError> {
         let placements = Self::read_all(text, Numbering::ZeroBased).take(2);
         let one = <[Self; 1]>::try_from(placements.collect::<Result<Vec<_>, _>>()?);
-        let cause = "there is more than one placement".into();
-        one.map(|[only]| only).map_err(|_| BoardError::Unreadable { line: None, cause })
+        one.map(|[only]| only).map_err(|_| unreadable("there is more than one placement"))
     }
 }
 
@@ -112,4 +113,14 @@ impl FromStr for Board {
 
 fn fault(line: usize, cause: impl Into<String>) -> BoardError {
     BoardError::Unreadable { line: Some(line), cause: cause.into() }
+}
+
+/// A fault of the whole text.
+pub(super) fn unreadable(cause: impl Into<String>) -> BoardError {
+    BoardError::Unreadable { line: None, cause: cause.into() }
+}
+
+/// A text with two `meanings`, which any of the `forms` would settle.
+fn ambiguous(line: usize, meanings: impl Into<String>, forms: &[Form]) -> BoardError {
+    BoardError::Ambiguous { line, meanings: meanings.into(), forms: forms.into() }
 }

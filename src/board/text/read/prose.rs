@@ -3,7 +3,7 @@
 //! A number in such text is a label or a count. The text is refused if its numbers or marks could
 //! be a placement instead.
 
-use super::records::Stated;
+use super::record::Stated;
 use super::words::{
     is_counting, is_missing, is_separator, pattern, quoted, starts_with_digit, whole_number, words,
 };
@@ -16,42 +16,34 @@ const TALLIES: &str = "n of size solution answer case test run step iteration ge
 #[derive(Default)]
 pub(super) struct Prose {
     /// The text since the last record or line end, and a stray number in it.
-    text: String,
+    pub(super) text: String,
     stray: Option<String>,
     /// The lines just before that differ only in their numbers: their words, and those numbers.
     series: (String, Vec<u32>),
     series_start: (usize, String),
-    pub(super) last_title: (usize, String),
+    /// The last line without data. Its number is 0 if there has been none.
+    pub(super) title: String,
+    pub(super) title_line: usize,
     pub(super) stated: Option<Stated>,
     pub(super) statements: usize,
 }
 
 impl Prose {
     /// Adds text that stands inside `depth` brackets.
-    pub(super) fn add(
-        &mut self,
-        text: &str,
-        depth: usize,
-        follows_data: bool,
-    ) -> Result<(), String> {
+    pub(super) fn add(&mut self, text: &str, depth: usize, after_data: bool) -> Result<(), String> {
         let is_stray = |word: &&str| match depth {
             0 => is_entry(word) && !is_fraction(word),
             _ => is_entry(word) || starts_with_digit(word) && !word.contains(".."),
         };
         // One number before the data is its serial number.
-        let allowed = usize::from(depth == 0 && !follows_data);
+        let allowed = usize::from(depth == 0 && !after_data);
         if !has_word(text)
             && let Some(word) = tokens(text).filter(is_stray).nth(allowed)
         {
             self.stray = Some(format!("{} stands beside a list, but is not in one", quoted(word)));
         }
         self.text.extend([" ", text]);
-        self.stray.take_if(|_| follows_data).map_or(Ok(()), Err)
-    }
-
-    /// The text before a record on its line.
-    pub(super) fn caption(&self) -> &str {
-        &self.text
+        self.stray.take_if(|_| after_data).map_or(Ok(()), Err)
     }
 
     /// Judges the text beside a record, and returns the size that it states.
@@ -84,7 +76,7 @@ impl Prose {
         let is_short = !has_word(text) && tokens(text).nth(2).is_none();
         let is_digits = tokens(text).count() == 1 && text.matches(char::is_numeric).count() > 2;
         let is_scrap = (is_short || is_digits) && !is_name && !lines::is_label(text);
-        self.last_title = (*line, text.into());
+        (self.title_line, self.title) = (*line, text.into());
         self.judge(line)?;
         (self.text, self.stray) = (String::new(), None);
         Ok(is_scrap)
@@ -143,6 +135,11 @@ impl Prose {
 pub(super) fn names_one_pair(caption: &str) -> bool {
     let one = r"(?i)\b(at|from|to|start|starting|first queen|given|fixed|square|cell|range)[\s:=]";
     pattern!(one).is_match(caption) && !pattern!("(?i)solution|answer|result").is_match(caption)
+}
+
+/// Whether `caption` has its own serial number, so that the digits after it cannot be one.
+pub(super) fn numbers_solution(caption: &str) -> bool {
+    pattern!(r"(?i)solution\W*\d+\s*:$").is_match(caption)
 }
 
 /// Whether `title` announces one placement, and so not a count.
@@ -208,9 +205,9 @@ fn check_is_not_list(text: &str) -> Result<(), String> {
 }
 
 /// Refuses brackets around a list that has both an entry and something else, such as `(4,x)`.
-pub(super) fn check_list(text: &str, follows_data: bool) -> Result<(), String> {
+pub(super) fn check_list(text: &str, after_data: bool) -> Result<(), String> {
     let is_list = text.split([',', ';']).all(|field| tokens(field).nth(1).is_none());
-    let fewest = if follows_data || !has_word(text) { 1 } else { 2 };
+    let fewest = if after_data || !has_word(text) { 1 } else { 2 };
     let has_entries = tokens(text).filter(|word| is_entry(word)).count() >= fewest;
     let is_spoiled = is_list && has_entries && tokens(text).nth(1).is_some();
     if is_spoiled { Err(blame(text)) } else { cells::check_is_not_row(text) }

@@ -5,6 +5,9 @@ use crate::board::MAX_PLACEMENT_N;
 /// A longer list is cut here, where it is already too long for any board.
 pub(super) const MOST_VALUES: usize = 2 * MAX_PLACEMENT_N as usize + 2;
 
+pub(super) const OPENING: [char; 3] = ['[', '(', '{'];
+pub(super) const CLOSING: [char; 3] = [']', ')', '}'];
+
 /// The regular expression `$source`, which is compiled when it is first used.
 macro_rules! pattern {
     ($source:expr) => {{
@@ -32,6 +35,12 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c| is_separator(c) || c == ':').filter(|word| !word.is_empty())
 }
 
+/// The word of a text that has exactly one.
+pub(super) fn only_word(text: &str) -> Option<&str> {
+    let mut words = words(text);
+    words.next().filter(|_| words.next().is_none())
+}
+
 pub(super) fn starts_with_digit(word: &str) -> bool {
     word.starts_with(|c: char| c.is_ascii_digit())
 }
@@ -48,10 +57,11 @@ pub(super) fn is_missing(word: &str) -> bool {
 
 /// Reads 3, and also 3.0, 3E+00 and 3.0e+00 as spreadsheets and NumPy write it.
 pub(super) fn whole_number(word: &str) -> Option<u32> {
+    let word = Some(word).filter(|word| starts_with_digit(word))?;
     let decimal =
         || word.parse::<f64>().ok().filter(|it| word.contains(['.', '+']) && it.fract() == 0.0);
     let value = word.parse().ok().or_else(|| decimal().map(|value| value as u32))?;
-    (value < u32::MAX && starts_with_digit(word)).then_some(value)
+    (value < u32::MAX).then_some(value)
 }
 
 /// The numbers of `text` if it holds nothing else, and whether its separators group them in pairs.
