@@ -58,6 +58,7 @@ fn counts_serial_numbers_and_logs_are_passed_over() {
         ("Step 1: 3 conflicts\nStep 2: 2 conflicts\nStep 3: 0 conflicts\n1 3 0 2\n2 0 3 1", 3),
         ("start at (2, 1)\n1 3 0 2\n2 0 3 1\nProcess returned 0 (0x0)", 2),
         ("      0: obj =   0.0e+00 inf =   8.0e+00 (8)\n1 3 0 2\n2 0 3 1", 1),
+        ("MiniZinc 2.8.3, Gecode 4.3.0\n1 3 0 2\n2 0 3 1\nsolveTime=0.001\nShape: (4, 4)", 3),
         ("shape: (4, 4)\nDone [####----] 50%\n1 3 0 2\n# 9 9 9\n2 0 3 1", 3),
     ] {
         let mut placements = Placements::new(text, Numbering::ZeroBased, None);
@@ -89,6 +90,7 @@ fn what_is_not_accounted_for_is_refused_with_its_cause() {
         ("1 3 0 2\n2 0 3 1\nq = [2, 2]", "line 3: one pair of numbers stands alone"),
         ("(0,1) (1,3) (2,0) (3,2)\nNext\nQueen at (0, 2)", "line 3: one pair of numbers stands"),
         ("2 0 3 1\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n0 1 2 3", "line 6: these numbers may be"),
+        ("n = 1\nSolutions found:\n0", "line 3: the lone 0 is no placement"),
         ("No solution\n0", "line 2: the lone 0 is no placement"),
         ("[, 1, 3, 0, 2]", "line 1: the list has an empty field"),
         ("[1, 3, 0, 2, , ]", "line 1: the list has an empty field"),

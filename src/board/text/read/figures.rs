@@ -81,10 +81,14 @@ impl<'a> Figures<'a> {
         }))
     }
 
-    /// Whether `record` is a dotted rule, or a remark such as `start at (2, 1)`.
+    /// Whether `record` is a dotted rule, a remark such as `start at (2, 1)`, or the shape of the
+    /// figure before it.
     fn is_aside(&mut self, record: &Record) -> bool {
         let [next, after] = self.source.ahead();
-        if record.is_explained && record.values.len() == 2 {
+        let n = self.counts.last_size;
+        let is_shape =
+            record.has_caption && n > 2 && record.values == [n, n] && next.kind == Kind::End;
+        if is_shape || record.is_explained && record.values.len() == 2 {
             // Beside placements that are written as pairs, a lone pair is one that was cut off.
             let pairs_follow = next.kind == Kind::Pairs || next.values.len() == 2;
             return !pairs_follow && self.last_list != Some(Form::Pairs);
@@ -106,9 +110,8 @@ impl<'a> Figures<'a> {
         let [next, _] = self.source.ahead();
         let is_size = [next.values.len(), next.values.len() / 2].contains(&(value as usize));
         let is_digits = record.digits().is_some() && !is_size && !self.counts.is_count(value);
-        let is_announced = record.is_explained || record.stated.is_some_and(|it| it.n == 1);
-        let may_be_queen =
-            self.form == Some(Form::Vector) || (is_bare || is_announced) && next.cells.is_empty();
+        let is_likely = (is_bare || record.is_explained) && next.cells.is_empty();
+        let may_be_queen = is_likely || self.form == Some(Form::Vector);
         let starts_more = grid::starts(record, next) || record.is_like(next);
         (!(starts_more || is_digits || value < 2 && may_be_queen)).then_some(value)
     }

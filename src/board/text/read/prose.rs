@@ -5,7 +5,8 @@
 
 use super::record::Stated;
 use super::words::{
-    is_counting, is_missing, is_separator, pattern, quoted, starts_with_digit, whole_number, words,
+    is_counting, is_fraction, is_missing, is_separator, pattern, quoted, starts_with_digit,
+    whole_number, words,
 };
 use super::{cells, chess, lines};
 
@@ -96,7 +97,8 @@ impl Prose {
             }
             let is_counted = is_entry(word) && (is_tally(before[1]) || is_tally(after));
             let has_unit = starts_with_digit(word) && (has_word(word) || word.ends_with('s'));
-            if !(is_counted || has_unit || is_fraction(word)) {
+            let is_version = starts_with_digit(word) && word.matches('.').count() == 2;
+            if !(is_counted || has_unit || is_version || is_fraction(word)) {
                 loose.extend(numbers_in(word));
             }
             before = [before[1], word];
@@ -144,7 +146,9 @@ pub(super) fn numbers_solution(caption: &str) -> bool {
 
 /// Whether `title` announces one placement, and so not a count.
 pub(super) fn announces_placement(title: &str) -> bool {
-    pattern!(r"(?i)^\W*(solution|placement|col|column)\W*\d*\W*$").is_match(title)
+    // Many records may share one title, so a long one must not be searched for each of them.
+    let announcement = r"(?i)^\W*((solution|placement|col|column)\W*\d*|n\s*=\s*1)\W*$";
+    title.len() < 100 && pattern!(announcement).is_match(title)
 }
 
 /// The words of prose. A time such as 10:30 is one word.
@@ -171,10 +175,6 @@ pub(super) fn has_word(text: &str) -> bool {
         word.split(|c: char| !c.is_alphabetic()).any(|run| run.chars().nth(1).is_some())
     };
     words(text).any(|word| is_word(word) && !is_entry(word) && !cells::is_marks(word))
-}
-
-fn is_fraction(word: &str) -> bool {
-    word.contains('.') && word.parse::<f64>().is_ok_and(|value| value.fract() != 0.0)
 }
 
 fn is_tally(word: &str) -> bool {

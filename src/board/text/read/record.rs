@@ -1,7 +1,9 @@
 //! A record is a line or an innermost list that holds data: numbers, chess squares or marks.
 
 use super::cells::{self, Cell};
-use super::words::{empty_ends, is_space, numbers, only_word, words};
+use super::words::{
+    empty_ends, is_fraction, is_space, numbers, only_word, starts_with_digit, words,
+};
 use super::{MAX_GRID_N, chess, vector};
 
 #[derive(Clone, Default, PartialEq)]
@@ -82,6 +84,10 @@ impl Record {
         let has_few_labels = values.iter().filter(|&&value| value > 1).nth(2).is_none();
         let is_small = values.len() != 2 || values.iter().all(|&value| value <= MAX_GRID_N);
         let cells = match kind {
+            // A time such as 0.001 is made of marks too.
+            Kind::Marks if word.is_some_and(|it| starts_with_digit(it) && is_fraction(it)) => {
+                return None;
+            }
             Kind::Marks => cells::split(text)?,
             Kind::Numbers if has_few_labels && is_small => cells::split(text).unwrap_or_default(),
             _ => Vec::new(),

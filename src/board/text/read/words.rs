@@ -55,6 +55,10 @@ pub(super) fn is_missing(word: &str) -> bool {
                 .is_match(&name)
 }
 
+pub(super) fn is_fraction(word: &str) -> bool {
+    word.contains('.') && word.parse::<f64>().is_ok_and(|value| value.fract() != 0.0)
+}
+
 /// Reads 3, and also 3.0, 3E+00 and 3.0e+00 as spreadsheets and NumPy write it.
 pub(super) fn whole_number(word: &str) -> Option<u32> {
     let word = Some(word).filter(|word| starts_with_digit(word))?;
