@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::read::{quoted, unreadable};
 use crate::board::{Board, BoardError, Square};
 
 const NAMES: [&str; 4] = ["n", "numdiags", "diags", "blocks"];
@@ -18,6 +17,10 @@ pub(super) fn read(text: &str) -> Option<Result<Board, BoardError>> {
     is_param.then(|| board(&assignments(text.trim_start_matches('\u{feff}'))?))
 }
 
+fn fault(cause: String) -> BoardError {
+    BoardError::Unreadable { line: None, cause }
+}
+
 /// Each value by its name. A value has no letters, so it ends where the next name starts.
 fn assignments(mut text: &str) -> Result<HashMap<&str, &str>, BoardError> {
     let mut values = HashMap::new();
@@ -25,11 +28,11 @@ fn assignments(mut text: &str) -> Result<HashMap<&str, &str>, BoardError> {
         let (name, rest) = text.split_once('=').unwrap_or((text, ""));
         let (name, end) = (name.trim(), rest.find(char::is_alphabetic).unwrap_or(rest.len()));
         if !NAMES.contains(&name) {
-            let (name, known) = (quoted(name), NAMES.join(", "));
-            return Err(unreadable(format!("{name} is not one of the parameters {known}")));
+            let (name, known) = (super::read::quoted(name), NAMES.join(", "));
+            return Err(fault(format!("{name} is not one of the parameters {known}")));
         }
         if values.insert(name, rest[..end].trim()).is_some() {
-            return Err(unreadable(format!("the parameter {name} is given twice")));
+            return Err(fault(format!("the parameter {name} is given twice")));
         }
         text = &rest[end..];
     }
@@ -38,22 +41,22 @@ fn assignments(mut text: &str) -> Result<HashMap<&str, &str>, BoardError> {
 
 fn board(values: &HashMap<&str, &str>) -> Result<Board, BoardError> {
     let n = values.get("n").and_then(|n| n.parse().ok());
-    let n = n.ok_or_else(|| unreadable("the parameters need a size, such as n = 8"))?;
+    let n = n.ok_or_else(|| fault("the parameters need a size, such as n = 8".into()))?;
     let mut board = Board::new(n)?;
     for (row, column) in pairs(values, "blocks")? {
         if !(1..=n).contains(&row) || !(1..=n).contains(&column) {
             let cause = format!("the block [{row},{column}] is off the board of 1 to {n}");
-            return Err(unreadable(cause));
+            return Err(fault(cause));
         }
         board = board.with_block(Square::new(row - 1, column - 1))?;
     }
     let diagonals = pairs(values, "diags")?;
     if values.get("numdiags").is_some_and(|stated| stated.parse() != Ok(diagonals.len())) {
-        return Err(unreadable(format!("numdiags is not {}, the length of diags", diagonals.len())));
+        return Err(fault(format!("numdiags is not {}, the length of diags", diagonals.len())));
     }
     for (place, kind) in diagonals {
         if kind > 1 || place >= (2 * n).saturating_sub(1) {
-            return Err(unreadable(format!("[{place},{kind}] is not a diagonal of a board of {n}")));
+            return Err(fault(format!("[{place},{kind}] is not a diagonal of a board of {n}")));
         }
         // Kind 1 has row + column = place, and kind 0 is its mirror image from left to right.
         for row in (0..n).filter(|&row| (row..row + n).contains(&place)) {
@@ -69,6 +72,6 @@ fn pairs(values: &HashMap<&str, &str>, name: &str) -> Result<Vec<(u32, u32)>, Bo
     let open_list = values.get(name).unwrap_or(&"[]").strip_suffix(']');
     let list = open_list.map(|list| format!("{}]", list.trim_end().trim_end_matches(',')));
     list.and_then(|list| serde_json::from_str(&list).ok()).ok_or_else(|| {
-        unreadable(format!("{name} must be a list of pairs of whole numbers, such as [[1,1], [2,1]]"))
+        fault(format!("{name} must be a list of pairs of whole numbers, such as [[1,1], [2,1]]"))
     })
 }

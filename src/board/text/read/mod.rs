@@ -116,7 +116,7 @@ fn fault(line: usize, cause: impl Into<String>) -> BoardError {
 }
 
 /// A fault of the whole text.
-pub(super) fn unreadable(cause: impl Into<String>) -> BoardError {
+fn unreadable(cause: impl Into<String>) -> BoardError {
     BoardError::Unreadable { line: None, cause: cause.into() }
 }
 
