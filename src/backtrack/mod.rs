@@ -12,6 +12,7 @@
 //! [`search`] holds the positions of the second of these, and also lists and finds solutions.
 
 pub(crate) mod completions;
+mod cost;
 pub(crate) mod plain;
 mod plans;
 pub(crate) mod search;
@@ -19,6 +20,7 @@ pub(crate) mod symmetric;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use cost::cost;
 pub(crate) use plans::plan1::Plan1;
 pub(crate) use plans::plan2::Plan2;
 pub(crate) use plans::symmetric::{Rotation, SymmetricPlan};

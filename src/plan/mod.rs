@@ -10,6 +10,7 @@
 //! to know no more than that, so they serve every problem and every method.
 
 mod answer;
+mod dice;
 mod method;
 mod problem;
 mod remainder;
@@ -20,6 +21,7 @@ mod worker;
 use std::ops::Range;
 
 pub use answer::{Answer, Classes};
+pub(crate) use dice::Dice;
 pub use method::Method;
 pub use problem::{Problem, Question};
 pub(crate) use remainder::{Remainder, Symmetry, bits};

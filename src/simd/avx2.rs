@@ -13,6 +13,7 @@ pub(crate) struct Avx2(());
 
 const GROUP_BYTES: [u8; 16] = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
 const SWAP_NEIGHBOURS: [u8; 16] = [1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14];
+const REVERSE_QUADWORDS: [u8; 16] = [7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8];
 const BITS_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 impl Avx2 {
@@ -25,7 +26,7 @@ impl Avx2 {
     }
 
     register_methods! {
-        fn in_both_halves(self, bytes: [u8; 16]) -> __m256i {
+        pub(super) fn in_both_halves(self, bytes: [u8; 16]) -> __m256i {
             _mm256_broadcastsi128_si256(transmute::<[u8; 16], __m128i>(bytes))
         }
         // Exchanges the bits under `mask` with those `distance` above them.
@@ -65,14 +66,19 @@ unsafe impl Lanes for Avx2 {
             let zero = _mm256_cmpeq_epi32(a, _mm256_setzero_si256());
             _mm256_movemask_ps(_mm256_castsi256_ps(zero)) as u32
         }
-        fn compress(self, a: __m256i, keep: u32) -> __m256i {
-            let order = transmute::<[u32; 8], __m256i>(MEMBERS.0[keep as usize & 255]);
-            _mm256_permutevar8x32_epi32(a, order)
+        fn shift_left_by(self, a: __m256i, places: __m256i) -> __m256i { _mm256_sllv_epi32(a, places) }
+        fn shift_right_by(self, a: __m256i, places: __m256i) -> __m256i { _mm256_srlv_epi32(a, places) }
+        fn selection(self, keep: u32) -> __m256i {
+            transmute::<[u32; 8], __m256i>(MEMBERS.0[keep as usize & 255])
+        }
+        fn select(self, a: __m256i, selection: __m256i) -> __m256i {
+            _mm256_permutevar8x32_epi32(a, selection)
         }
     }
 }
 
 impl Slices for Avx2 {
+    type Widest = Self;
     /// The low nibbles of all words, then the high nibbles; a byte each.
     type Planes = [[u8; 32]; 2];
     type Picks = __m256i;
@@ -81,13 +87,22 @@ impl Slices for Avx2 {
     type Switches = __m256i;
     type Totals = __m256i;
 
+    #[inline(always)]
+    fn widest(self) -> Self {
+        self
+    }
+
     register_methods! {
-        fn clear_bits(self, a: __m256i) -> [[u8; 32]; 2] {
+        fn clear_bits<const REVERSED: bool>(self, a: __m256i) -> [[u8; 32]; 2] {
             // Gather byte k of all lanes into quadword k, then transpose each 8 by 8 bits.
             let a = _mm256_shuffle_epi8(a, self.in_both_halves(GROUP_BYTES));
-            let mut a = _mm256_permutevar8x32_epi32(a, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+            let order = if REVERSED { [3, 7, 2, 6, 1, 5, 0, 4] } else { [0, 4, 1, 5, 2, 6, 3, 7] };
+            let mut a = self.select(a, transmute::<[u32; 8], __m256i>(order));
             for (distance, mask) in TRANSPOSE_STEPS {
                 a = self.exchange_bits(a, distance as i32, mask as i64);
+            }
+            if REVERSED {
+                a = _mm256_shuffle_epi8(a, self.in_both_halves(REVERSE_QUADWORDS));
             }
             let nibble = _mm256_set1_epi8(15);
             let nibbles = [self.without(nibble, a), self.without(nibble, _mm256_srli_epi16::<4>(a))];

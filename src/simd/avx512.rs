@@ -9,16 +9,17 @@ use super::{COUNTERS, Lanes, Slices, Window, register_methods};
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(Avx2);
 
-/// Puts byte k of lanes 0..8 into quadword 2k, and of lanes 8..16 into quadword 2k + 1.
-const GROUP_BYTES: [u8; 64] = {
+/// Puts byte k of lanes 0..8 into quadword 2k, and of lanes 8..16 into quadword 2k + 1. If
+/// `reversed`, it takes byte 3 - k instead.
+const fn group_bytes(reversed: bool) -> [u8; 64] {
     let mut order = [0; 64];
     let mut i = 0;
     while i < 64 {
-        order[i] = (i % 16 * 4 + i / 16) as u8;
+        order[i] = (i % 16 * 4 + if reversed { 3 - i / 16 } else { i / 16 }) as u8;
         i += 1;
     }
     order
-};
+}
 
 /// Interleaves the bytes of two quadwords.
 const JOIN_HALVES: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
@@ -34,9 +35,21 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512bitalg")
             && is_x86_feature_detected!("gfni");
         Avx2::detect().filter(|_| present).map(Self)
+    }
+
+    pub(super) fn avx2(self) -> Avx2 {
+        self.0
+    }
+
+    /// Byte k has only bit k set, or only bit 7 - k. An affine map of these bytes, with a quadword as
+    /// its matrix, gives that quadword's 8 by 8 bits transposed.
+    pub(super) const fn each_bit(reversed: bool) -> i64 {
+        let bits: u64 = if reversed { 0x0102_0408_1020_4080 } else { 0x8040_2010_0804_0201 };
+        bits as i64
     }
 }
 
@@ -48,7 +61,7 @@ unsafe impl Lanes for Avx512 {
     #[inline(always)]
     fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-        #[target_feature(enable = "avx512vbmi,avx512bitalg,gfni")]
+        #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512bitalg,gfni")]
         fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -70,10 +83,21 @@ unsafe impl Lanes for Avx512 {
         fn compress(self, a: __m512i, keep: u32) -> __m512i {
             _mm512_mask_compress_epi32(a, keep as u16, a)
         }
+        fn shift_left_by(self, a: __m512i, places: __m512i) -> __m512i { _mm512_sllv_epi32(a, places) }
+        fn shift_right_by(self, a: __m512i, places: __m512i) -> __m512i { _mm512_srlv_epi32(a, places) }
+        // Compressing the lanes' numbers as bytes is cheaper than compressing whole lanes.
+        fn selection(self, keep: u32) -> __m512i {
+            let numbers = transmute::<[u8; 16], __m128i>(std::array::from_fn(|lane| lane as u8));
+            _mm512_cvtepu8_epi32(_mm_mask_compress_epi8(numbers, keep as u16, numbers))
+        }
+        fn select(self, a: __m512i, selection: __m512i) -> __m512i {
+            _mm512_permutexvar_epi32(selection, a)
+        }
     }
 }
 
 impl Slices for Avx512 {
+    type Widest = Self;
     type Planes = AlignedWords;
     type Picks = __m512i;
     type Words = __m512i;
@@ -82,16 +106,21 @@ impl Slices for Avx512 {
     type Totals = __m512i;
 
     #[inline(always)]
+    fn widest(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
     fn switches(self, on: u32) -> __mmask32 {
         on
     }
 
     register_methods! {
-        fn clear_bits(self, a: __m512i) -> AlignedWords {
-            let grouped = _mm512_permutexvar_epi8(transmute::<[u8; 64], __m512i>(GROUP_BYTES), a);
-            // As the matrix of an affine map, each quadword comes out transposed and inverted.
-            let identity = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
-            let halves = _mm512_gf2p8affine_epi64_epi8::<255>(identity, grouped);
+        fn clear_bits<const REVERSED: bool>(self, a: __m512i) -> AlignedWords {
+            let order = const { group_bytes(REVERSED) };
+            let grouped = _mm512_permutexvar_epi8(transmute::<[u8; 64], __m512i>(order), a);
+            let bits = _mm512_set1_epi64(Self::each_bit(REVERSED));
+            let halves = _mm512_gf2p8affine_epi64_epi8::<255>(bits, grouped);
             let join = transmute::<[[u8; 16]; 4], __m512i>([JOIN_HALVES; 4]);
             transmute::<__m512i, AlignedWords>(_mm512_shuffle_epi8(halves, join))
         }

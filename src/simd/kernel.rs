@@ -53,7 +53,7 @@ impl Kernel {
         match self {
             Self::Portable => "nothing",
             Self::Avx2 => "x86-64 with AVX2 and BMI2",
-            Self::Avx512 => "x86-64 with AVX-512 VBMI, BITALG and GFNI",
+            Self::Avx512 => "x86-64 with AVX-512 VBMI2, BITALG and GFNI",
             Self::Neon => "64-bit Arm",
             Self::Gpu => "an NVIDIA GPU",
         }
@@ -115,12 +115,17 @@ macro_rules! with_vectors {
 }
 pub(crate) use with_vectors;
 
-/// Evaluates `body` for each kernel that this CPU can run.
+/// Evaluates `body` for each kind of vector that this CPU has.
 #[cfg(test)]
 macro_rules! for_each_kernel {
     ($kernel:ident, $v:ident => $body:expr) => {
         for $kernel in $crate::Kernel::available() {
             $crate::simd::with_vectors!($v = $kernel.instructions().unwrap() => $body);
+            #[cfg(target_arch = "x86_64")]
+            if let Some($crate::simd::Instructions::Avx512(wide)) = $kernel.instructions() {
+                let $v = $crate::simd::avx512_narrow::Avx512Narrow::from(wide);
+                $body;
+            }
         }
     };
 }

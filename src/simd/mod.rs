@@ -6,6 +6,8 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx512_narrow;
 mod kernel;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 pub(crate) mod neon;
@@ -66,6 +68,9 @@ pub(crate) unsafe trait Lanes: Copy + Send + Sync + 'static {
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn shift_left(self, a: Self::Vector) -> Self::Vector;
     fn shift_right(self, a: Self::Vector) -> Self::Vector;
+    /// Shifts each lane of `a` by its lane of `places`, which is below 32.
+    fn shift_left_by(self, a: Self::Vector, places: Self::Vector) -> Self::Vector;
+    fn shift_right_by(self, a: Self::Vector, places: Self::Vector) -> Self::Vector;
     /// Bit i is set if lane i is zero.
     fn zero_lanes(self, a: Self::Vector) -> u32;
     /// Bit i is set if lane i is not zero.
@@ -74,7 +79,14 @@ pub(crate) unsafe trait Lanes: Copy + Send + Sync + 'static {
         self.zero_lanes(a) ^ ((1 << Self::WIDTH) - 1)
     }
     /// Moves the lanes named by the bits of `keep` to the front, in order. The rest is junk.
-    fn compress(self, a: Self::Vector, keep: u32) -> Self::Vector;
+    #[inline(always)]
+    fn compress(self, a: Self::Vector, keep: u32) -> Self::Vector {
+        self.select(a, self.selection(keep))
+    }
+    /// The first half of [`Self::compress`], which several vectors can share.
+    fn selection(self, keep: u32) -> Self::Vector;
+    /// The second half.
+    fn select(self, a: Self::Vector, selection: Self::Vector) -> Self::Vector;
 }
 
 /// Counters that [`Slices`] works on at once.
@@ -100,6 +112,8 @@ impl Window {
 
 /// Bit-sliced counting: a *word* holds one bit from each lane of a [`Lanes::Vector`].
 pub(crate) trait Slices: Lanes {
+    /// The widest vectors that the same CPU has, for work in which every lane is used.
+    type Widest: Lanes;
     /// 32 words.
     type Planes: Copy;
     /// For each counter, two places in a window of 16 words.
@@ -113,8 +127,9 @@ pub(crate) trait Slices: Lanes {
     /// The counters. They saturate, at `u16::MAX` or later.
     type Totals: Copy;
 
-    /// Word k has a bit set for each lane in which bit k is clear.
-    fn clear_bits(self, a: Self::Vector) -> Self::Planes;
+    fn widest(self) -> Self::Widest;
+    /// Word k has a bit set for each lane in which bit k is clear; or bit 31 - k, if `REVERSED`.
+    fn clear_bits<const REVERSED: bool>(self, a: Self::Vector) -> Self::Planes;
     /// Each place must be below 16.
     fn picks(self, places: [[u8; 2]; COUNTERS]) -> Self::Picks;
     /// ANDs a window on one set of planes with a window on the other, and picks from the result.
@@ -180,10 +195,10 @@ static MEMBERS: Shuffles = {
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! register_methods {
     ($(
-        fn $name:ident($proof:ident $(, $argument:ident: $type:ty)* $(,)?) -> $result:ty $body:block
+        $visibility:vis fn $name:ident $(<const $constant:ident: bool>)? ($proof:ident $(, $argument:ident: $type:ty)* $(,)?) -> $result:ty $body:block
     )*) => {$(
         #[inline(always)]
-        fn $name($proof, $($argument: $type),*) -> $result {
+        $visibility fn $name $(<const $constant: bool>)? ($proof, $($argument: $type),*) -> $result {
             // SAFETY: `self` proves that the CPU has the instructions. The body follows no raw
             // pointer, and transmutes only between vectors and arrays of integers.
             unsafe { $body }

@@ -93,14 +93,23 @@ unsafe impl Lanes for Neon {
             let bits = transmute::<[u16; 8], uint16x8_t>([1, 2, 4, 8, 16, 32, 64, 128]);
             vaddvq_u16(vandq_u16(vuzp1q_u16(low, high), bits)).into()
         }
-        fn compress(self, a: Vector, keep: u32) -> Vector {
-            let order = transmute::<[u32; 8], Bytes>(COMPRESS[keep as usize & 255]);
-            transmute::<Bytes, Vector>(self.shuffle_bytes(a, order))
+        fn shift_left_by(self, a: Vector, places: Vector) -> Vector {
+            twice!(vshlq_u32, a, twice!(vreinterpretq_s32_u32, places))
+        }
+        fn shift_right_by(self, a: Vector, places: Vector) -> Vector {
+            self.shift_left_by(a, self.sub(self.splat(0), places))
+        }
+        fn selection(self, keep: u32) -> Vector {
+            transmute::<[u32; 8], Vector>(COMPRESS[keep as usize & 255])
+        }
+        fn select(self, a: Vector, selection: Vector) -> Vector {
+            transmute::<Bytes, Vector>(self.shuffle_bytes(a, transmute::<Vector, Bytes>(selection)))
         }
     }
 }
 
 impl Slices for Neon {
+    type Widest = Self;
     type Planes = [u8; 32];
     /// All first words, then all second words; and so for `Words` and `Counts`.
     type Picks = Bytes;
@@ -110,12 +119,19 @@ impl Slices for Neon {
     type Totals = [uint16x8_t; 2];
 
     #[inline(always)]
+    fn widest(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
     fn swap(self, [first, second]: Bytes) -> Bytes {
         [second, first]
     }
 
     register_methods! {
-        fn clear_bits(self, a: Vector) -> [u8; 32] {
+        fn clear_bits<const REVERSED: bool>(self, a: Vector) -> [u8; 32] {
+            let reversed = twice!(vrev32q_u8, twice!(vrbitq_u8, transmute::<Vector, Bytes>(a)));
+            let a = if REVERSED { transmute::<Bytes, Vector>(reversed) } else { a };
             let [low, high] = self.shuffle_bytes(a, transmute::<[u8; 32], Bytes>(GROUP_BYTES));
             let words = [self.transpose_bits(low), self.transpose_bits(high)];
             transmute::<Bytes, [u8; 32]>(twice!(vmvnq_u8, words))

@@ -70,6 +70,27 @@ unsafe impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn shift_left_by(self, a: Vector, places: Vector) -> Vector {
+        from_fn(|i| a[i].wrapping_shl(places[i]))
+    }
+
+    #[inline(always)]
+    fn shift_right_by(self, a: Vector, places: Vector) -> Vector {
+        from_fn(|i| a[i].wrapping_shr(places[i]))
+    }
+
+    #[inline(always)]
+    fn selection(self, keep: u32) -> Vector {
+        MEMBERS.0[keep as usize & 255]
+    }
+
+    #[inline(always)]
+    fn select(self, a: Vector, selection: Vector) -> Vector {
+        from_fn(|i| a[selection[i] as usize & 7])
+    }
+
+    // `bench` scores this very code, so it stays as it is.
+    #[inline(always)]
     fn compress(self, a: Vector, keep: u32) -> Vector {
         let order = &MEMBERS.0[keep as usize & 255];
         from_fn(|i| a[order[i] as usize & 7])
@@ -77,6 +98,7 @@ unsafe impl Lanes for Portable {
 }
 
 impl Slices for Portable {
+    type Widest = Self;
     type Planes = [u8; 32];
     type Picks = [[u8; 2]; COUNTERS];
     type Words = Bytes;
@@ -85,15 +107,21 @@ impl Slices for Portable {
     type Totals = [u16; COUNTERS];
 
     #[inline(always)]
-    fn clear_bits(self, a: Vector) -> [u8; 32] {
+    fn widest(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn clear_bits<const REVERSED: bool>(self, a: Vector) -> [u8; 32] {
         let mut words = [0; 32];
         for (k, words) in words.chunks_exact_mut(8).enumerate() {
+            let k = if REVERSED { 3 - k } else { k };
             let mut bits = u64::from_le_bytes(from_fn(|lane| !(a[lane] >> (8 * k)) as u8));
             for (distance, mask) in TRANSPOSE_STEPS {
                 let differ = (bits ^ bits >> distance) & mask;
                 bits ^= differ ^ differ << distance;
             }
-            words.copy_from_slice(&bits.to_le_bytes());
+            words.copy_from_slice(&if REVERSED { bits.to_be_bytes() } else { bits.to_le_bytes() });
         }
         words
     }

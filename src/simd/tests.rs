@@ -19,6 +19,8 @@ fn compress_keeps_the_named_lanes_in_order() {
             let expected: Vec<u32> = (0..width).filter(|&i| kept(i)).map(|i| numbers[i]).collect();
             let compressed = lanes(v, v.compress(v.load(&numbers), keep));
             assert_eq!(compressed[..expected.len()], expected, "{kernel}");
+            let selected = lanes(v, v.select(v.load(&numbers), v.selection(keep)));
+            assert_eq!(selected[..expected.len()], expected, "{kernel}");
             let sparse: [u32; 16] = from_fn(|i| if kept(i) { 1 << (2 * i + 1) } else { 0 });
             assert_eq!(v.nonzero_lanes(v.load(&sparse)), keep, "{kernel}");
             assert_eq!(v.zero_lanes(v.load(&sparse)), keep ^ ((1 << width) - 1), "{kernel}");
@@ -33,7 +35,10 @@ fn random_cell<V: Slices>(v: V, random: &mut fastrand::Rng) -> (V::Totals, [u16;
     let starts: [[usize; 2]; 2] = from_fn(|_| from_fn(|_| random.usize(..=16)));
     let on = random.u32(..) | random.u32(..);
 
-    let planes = masks.map(|masks| v.clear_bits(v.load(&masks)));
+    let planes = [
+        v.clear_bits::<false>(v.load(&masks[0])),
+        v.clear_bits::<true>(v.load(&masks[1].map(u32::reverse_bits))),
+    ];
     let [a, b] =
         starts.map(|starts| v.pick(&planes, starts.map(Window::starting_at), v.picks(places)));
     let counts = v.count_common(a, v.swap(b));
@@ -65,7 +70,7 @@ fn sliced_counts_equal_plain_counts() {
 #[test]
 fn totals_saturate_and_never_wrap() {
     for_each_kernel!(kernel, v => {
-        let all_clear = [v.clear_bits(v.splat(0)); 2];
+        let all_clear = [v.clear_bits::<false>(v.splat(0)); 2];
         let words = v.pick(&all_clear, [Window::starting_at(0); 2], v.picks([[0, 1]; COUNTERS]));
         let (mut totals, step) = (v.zero_totals(), 2 * lanes(v, v.splat(0)).len());
         for steps in 1..=5000 {

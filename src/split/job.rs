@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::layout::{Layout, PerColour};
 use super::sets::Set;
-use super::star::Star;
+use super::star::{Star, sets_of};
 use crate::plan::Plan;
 
 /// A plan whose units are parts of the colour split's sum.
@@ -57,12 +57,11 @@ pub(super) enum Run {
     Stars(Vec<Star>),
 }
 
-#[cfg(test)]
 impl Run {
     pub(super) fn sets(&self) -> Vec<Set> {
         match self {
             Self::Sets(sets) => sets.clone(),
-            Self::Stars(stars) => super::star::sets_of(stars).collect(),
+            Self::Stars(stars) => sets_of(stars).collect(),
         }
     }
 }

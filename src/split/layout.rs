@@ -1,6 +1,6 @@
 //! The board, as the colour split sees it.
 
-use super::sets::Lines;
+use super::sets::{Lines, Set};
 use crate::error::MAX_N;
 use crate::plan::Remainder;
 
@@ -79,6 +79,11 @@ impl Layout {
     /// The rows that meet the table columns in each colour.
     pub(super) fn table_rows(&self) -> PerColour<&Lines> {
         PerColour { black: &self.odd_rows, white: &self.even_rows }
+    }
+
+    /// Whether the marked column is one of this set of seed columns.
+    pub(super) fn is_marked_among(&self, set: Set) -> bool {
+        self.marked_column.is_some_and(|column| set >> self.seed_columns.bit_of(column) & 1 == 1)
     }
 
     /// The open squares, if the queen of the marked column has to stand in `row`.

@@ -60,6 +60,7 @@
 //! 2. [`reference`] sums those terms just as the formula says. Read it first.
 //! 3. [`cpu`] sums them far faster, in vector lanes, and [`cuda`] takes the same steps on a GPU.
 
+mod cost;
 mod cover;
 pub(crate) mod cpu;
 pub(crate) mod cuda;
@@ -74,6 +75,7 @@ mod star;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use cost::cost;
 pub(crate) use job::SplitPlan;
 pub(crate) use plans::plan1::Plan1;
 pub(crate) use plans::plan2::Plan2;

@@ -9,39 +9,52 @@ use super::sets::{Lines, MAX_LINES, Set, members};
 /// Longer lists are found anew each time. That costs little compared with extending them.
 const LONGEST_KEPT: usize = 512;
 
-/// The diagonals that a placement attacks, as a mask for each direction.
+/// The diagonals that a placement attacks, as a mask for each direction. The mask of the
+/// differences is in reverse, so that in both masks the bits run the same way as the columns.
 pub(super) type Seed = [u32; 2];
 
-/// Finds the seeds that fill one set of seed columns.
-pub(super) struct SeedFinder<'a> {
-    rows: &'a Lines,
-    /// Here and in `open`, bit i stands for column 2i or 2i + 1.
-    columns: u32,
-    /// The rest is for each bit of the rows.
-    open: [u32; MAX_LINES],
-    /// How far a queen's bit moves to become its bit in each mask. The differences are kept in
-    /// reverse during the search, so that both masks run the same way as the columns.
-    shifts: [[u32; 2]; MAX_LINES],
+/// What a search needs to know of a row. Bit i of a row's squares is column 2i or 2i + 1.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row {
+    pub(super) open: u32,
+    /// How far a square's bit moves up to become its bit in each mask of diagonals.
+    pub(super) shifts: [u32; 2],
 }
 
-impl<'a> SeedFinder<'a> {
-    pub(super) fn new(rows: &'a Lines, columns: &Lines, set: Set, open: &OpenSquares) -> Self {
-        let among = |squares: u32| -> u32 {
-            let own = members(set).map(|bit| columns.line(bit));
-            own.map(|column| (squares >> column & 1) << (column / 2)).sum()
-        };
-        let mut finder = Self {
-            rows,
-            columns: among(u32::MAX),
-            open: [0; MAX_LINES],
-            shifts: [[0; 2]; MAX_LINES],
-        };
+impl Row {
+    /// For each bit of `rows`, that row where it meets the columns in `set`.
+    pub(super) fn all(
+        rows: &Lines,
+        columns: &Lines,
+        set: Set,
+        open: &OpenSquares,
+    ) -> [Self; MAX_LINES] {
+        let mut all = [Self::default(); MAX_LINES];
         for bit in members(rows.all()).filter(|_| set != 0) {
             let [sum, difference] = columns.diagonals(rows.line(bit), columns.parity());
-            finder.shifts[bit] = [sum as u32, 31 - difference as u32];
-            finder.open[bit] = among(open[rows.line(bit)]);
+            let open = squares_in(columns, set, open[rows.line(bit)]);
+            all[bit] = Self { open, shifts: [sum as u32, 31 - difference as u32] };
         }
-        finder
+        all
+    }
+}
+
+/// Those of a row's `squares` that lie in the columns of `set`, numbered as in [`Row`].
+fn squares_in(columns: &Lines, set: Set, squares: u32) -> u32 {
+    members(set).map(|bit| columns.line(bit)).map(|it| (squares >> it & 1) << (it / 2)).sum()
+}
+
+/// Finds the seeds that fill one set of seed columns.
+pub(super) struct SeedFinder {
+    all_rows: Set,
+    rows: [Row; MAX_LINES],
+    columns: u32,
+}
+
+impl SeedFinder {
+    pub(super) fn new(rows: &Lines, columns: &Lines, set: Set, open: &OpenSquares) -> Self {
+        let (all_rows, rows) = (rows.all(), Row::all(rows, columns, set, open));
+        Self { all_rows, rows, columns: squares_in(columns, set, u32::MAX) }
     }
 
     /// Each way in which the rows of `set` fill the columns. There are as many rows as columns.
@@ -49,32 +62,31 @@ impl<'a> SeedFinder<'a> {
         let Some(mut row) = set.checked_ilog2().map(|bit| bit as usize) else {
             return vec![[0, 0]];
         };
-        let reached = members(set).fold(0, |columns, row| columns | self.open[row]);
-        if reached != self.columns || self.open[row] == 0 {
+        let reached = members(set).fold(0, |columns, row| columns | self.rows[row].open);
+        if reached != self.columns || self.rows[row].open == 0 {
             return Vec::new();
         }
         let (mut partials, mut scratch) = (Vec::with_capacity(256), Vec::with_capacity(256));
-        partials.push(Partial { to_try: self.open[row], empty: self.columns, masks: [0, 0] });
+        partials.push(Partial { to_try: self.rows[row].open, empty: self.columns, masks: [0, 0] });
         // The central rows go first, since they rule out the most.
         for next in (0..row).rev().filter(|bit| set >> bit & 1 == 1) {
-            let shifts = [self.shifts[row], self.shifts[next]];
-            add_row(&mut partials, shifts, self.open[next], &mut scratch);
+            let shifts = [self.rows[row].shifts, self.rows[next].shifts];
+            add_row(&mut partials, shifts, self.rows[next].open, &mut scratch);
             row = next;
         }
-        let masks = partials.iter().map(|partial| partial.with_queen(self.shifts[row]).1);
-        masks.map(|[sums, differences]| [sums, differences.reverse_bits()]).collect()
+        partials.iter().map(|partial| partial.with_queen(self.rows[row].shifts).1).collect()
     }
 }
 
 /// Keeps the seeds that it finds for the next tile.
-pub(super) struct Seeds<'a> {
-    finder: SeedFinder<'a>,
+pub(super) struct Seeds {
+    finder: SeedFinder,
     by_rows: Vec<OnceCell<Box<[Seed]>>>,
 }
 
-impl<'a> Seeds<'a> {
-    pub(super) fn new(finder: SeedFinder<'a>) -> Self {
-        Self { by_rows: vec![OnceCell::new(); finder.rows.all() as usize + 1], finder }
+impl Seeds {
+    pub(super) fn new(finder: SeedFinder) -> Self {
+        Self { by_rows: vec![OnceCell::new(); finder.all_rows as usize + 1], finder }
     }
 
     pub(super) fn of(&self, set: Set) -> Cow<'_, [Seed]> {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::cover::stars_of;
 use super::cpu::cell::{Cell, WIDE_FROM, dot};
 use super::cpu::colour::Prepared;
-use super::cpu::kernel::Kernel;
+use super::cpu::tiles::Tiles;
 use super::cpu::worker::SplitWorker;
 use super::job::{Job, Run};
 use super::layout::{Layout, PerColour};
@@ -35,8 +35,8 @@ pub(super) fn stars_by_kernel<V: Slices>(
 ) -> u128 {
     let (prepared, go_on) = (Prepared::new(layout, job), &mut |_| Continue(()));
     let sum = match layout.queens() {
-        ..WIDE_FROM => Kernel::<_, u16>::new(v).sum(&prepared, stars, go_on),
-        _ => Kernel::<_, u32>::new(v).sum(&prepared, stars, go_on),
+        ..WIDE_FROM => Tiles::<_, u16>::new(v).sum(&prepared, stars, go_on),
+        _ => Tiles::<_, u32>::new(v).sum(&prepared, stars, go_on),
     };
     sum.continue_value().unwrap().total
 }

@@ -15,6 +15,13 @@ pub(in crate::split) trait Cell: Copy + Default + Ord + 'static {
     /// A `count` of `u16::MAX` may stand for more, and so saturates the cell.
     fn plus(self, count: u16) -> Self;
     fn times(self, other: Self) -> u64;
+
+    /// The dot product, if there is a quicker way to it than [`dot`]'s and the cells are small
+    /// enough for that.
+    #[inline(always)]
+    fn small_dot(_black: &[Self], _white: &[Self]) -> Option<u64> {
+        None
+    }
 }
 
 /// From this many queens on, cells come near 2^16: samples reach 29,000 at n = 30, and pass it at 32.
@@ -32,6 +39,19 @@ impl Cell for u16 {
     #[inline(always)]
     fn times(self, other: Self) -> u64 {
         (u32::from(self) * u32::from(other)).into()
+    }
+
+    /// CPUs multiply signed 16-bit numbers and add the products in a single instruction.
+    #[inline(always)]
+    fn small_dot(black: &[Self], white: &[Self]) -> Option<u64> {
+        let (mut sum, mut bits) = (0_i32, 0);
+        for (&a, &b) in black.iter().zip(white) {
+            sum = sum.wrapping_add(i32::from(a as i16) * i32::from(b as i16));
+            bits |= a | b;
+        }
+        // No cell is above `bits`. If this holds, none was negative and the sum has not wrapped.
+        let is_exact = bits < 1 << 15 && u64::from(bits).pow(2) * (black.len() as u64) < 1 << 32;
+        is_exact.then_some((sum as u32).into())
     }
 }
 
@@ -60,6 +80,9 @@ pub(in crate::split) fn dot<V: Slices, C: Cell>(
     v.enabled(
         #[inline(always)]
         || {
+            if let Some(sum) = C::small_dot(black.as_flattened(), white.as_flattened()) {
+                return Some(sum);
+            }
             let (mut sum, mut greatest) = (0, C::default());
             for (&a, &b) in black.as_flattened().iter().zip(white.as_flattened()) {
                 sum += a.times(b);

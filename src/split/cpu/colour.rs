@@ -2,12 +2,13 @@
 
 use super::cell::{Cell, Cells, dot};
 use super::pairs::{LastRows, Targets};
+use super::sorted::ListNumbers;
 use crate::simd::{COUNTERS, Slices};
 use crate::split::job::{Job, ties_of};
 use crate::split::layout::{Layout, PerColour};
 use crate::split::routes::Routes;
-use crate::split::seeds::{SeedFinder, Seeds};
-use crate::split::sets::{Lines, Set, members, size};
+use crate::split::seeds::{Row, SeedFinder, Seeds};
+use crate::split::sets::{Lines, MAX_LINES, Set, members, size};
 use crate::split::star::{Star, sets_of};
 
 /// A job, with all that stays the same throughout its units.
@@ -64,11 +65,22 @@ pub(super) struct Colour<'a, V: Slices> {
     pub(super) table_rows: &'a Lines,
     /// There is one group of seeds, unless this colour has the marked column. Then there is one
     /// for each row that the column's queen may have, and each gets tables of its own.
-    pub(super) seeds: Vec<(Option<usize>, Seeds<'a>)>,
+    pub(super) seeds: Vec<(Option<usize>, Seeds)>,
     /// The sets of table columns, in the order of a table's cells.
     pub(super) wanted: Vec<Set>,
-    /// There are none if the colour has under two queens on the table columns.
-    pub(super) routes: Option<(Routes, Targets<V>)>,
+    /// There is none if the colour has under two queens on the table columns.
+    pub(super) route: Option<Route<V>>,
+}
+
+/// A colour's way from its seeds to its tables.
+pub(super) struct Route<V> {
+    pub(super) sets: Routes,
+    pub(super) targets: Targets<V>,
+    /// For each bit of the table rows, that row as a pool needs it.
+    pub(super) rows: [Row; MAX_LINES],
+    pub(super) list_numbers: ListNumbers,
+    /// How many nodes a seed has lately put into a last list, on average, once that is known.
+    pub(super) nodes_per_seed: std::cell::Cell<Option<f32>>,
 }
 
 impl<'a, V: Slices> Colour<'a, V> {
@@ -80,20 +92,22 @@ impl<'a, V: Slices> Colour<'a, V> {
         let seeds_on = |open| {
             Seeds::new(SeedFinder::new(seed_rows, &layout.seed_columns, seed_columns, &open))
         };
-        let is_own = |&column: &usize| seed_columns >> layout.seed_columns.bit_of(column) & 1 == 1;
-        let seeds = match layout.marked_column.filter(is_own) {
-            None => vec![(None, seeds_on(layout.open))],
-            Some(_) => members(seed_rows.all())
+        let seeds = match layout.is_marked_among(seed_columns) {
+            false => vec![(None, seeds_on(layout.open))],
+            true => members(seed_rows.all())
                 .map(|bit| seed_rows.line(bit))
                 .map(|row| (Some(row), seeds_on(layout.open_with_mark_in(row))))
                 .collect(),
         };
-        let routes = (size(wanted[0]) >= 2).then(|| {
+        let route = (size(wanted[0]) >= 2).then(|| {
             let routes = Routes::leading_to(&wanted, &layout.table_columns);
             let targets = Targets::new(&routes, &layout.table_columns, table_rows);
-            (routes, targets)
+            let columns = &layout.table_columns;
+            let rows = Row::all(table_rows, columns, columns.all(), &layout.open);
+            let list_numbers = ListNumbers::new(&routes, layout);
+            Route { sets: routes, targets, rows, list_numbers, nodes_per_seed: None.into() }
         });
-        Self { layout, seed_rows, table_rows, seeds, wanted, routes }
+        Self { layout, seed_rows, table_rows, seeds, wanted, route }
     }
 
     pub(super) fn has_marked_column(&self) -> bool {
@@ -105,7 +119,7 @@ impl<'a, V: Slices> Colour<'a, V> {
 pub(super) struct Side<'a, V: Slices> {
     pub(super) colour: &'a Colour<'a, V>,
     pub(super) stars: &'a [Star],
-    /// For each star, if the colour has routes.
+    /// For each star, if the colour has a route.
     pub(super) last_rows: Vec<LastRows<V>>,
     /// The sets of all the stars, in order, each with the ties that it causes.
     pub(super) sets: Vec<(Set, u8)>,
@@ -117,7 +131,7 @@ impl<'a, V: Slices> Side<'a, V> {
         Self {
             colour,
             stars,
-            last_rows: stars.iter().filter(|_| colour.routes.is_some()).map(last_rows).collect(),
+            last_rows: stars.iter().filter(|_| colour.route.is_some()).map(last_rows).collect(),
             sets: sets_of(stars).map(|set| (set, ties_of(ties, set))).collect(),
         }
     }

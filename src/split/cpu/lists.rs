@@ -11,7 +11,7 @@ use crate::split::seeds::Seed;
 use crate::split::sets::{MAX_LINES, with_constant};
 
 /// Pads lists to whole vectors. As either mask it attacks every square, so nothing comes of it.
-const DEAD: u32 = u32::MAX;
+pub(super) const DEAD: u32 = u32::MAX;
 /// Memory is reserved for this many lists at a time.
 const STRIP: usize = 16;
 
@@ -92,7 +92,8 @@ impl<V: Lanes> Lists<V> {
         let (columns, mut queens) = (&layout.table_columns, [[DEAD; 2]; MAX_LINES]);
         for (bit, queen) in queens.iter_mut().enumerate().take(columns.count()) {
             if layout.open[row] >> columns.line(bit) & 1 == 1 {
-                *queen = columns.diagonals(row, columns.line(bit)).map(|diagonal| 1 << diagonal);
+                let [sum, difference] = columns.diagonals(row, columns.line(bit));
+                *queen = [1 << sum, 1 << (31 - difference)];
             }
         }
         let longest = before.spans.iter().map(|span| span.end - span.start).fold(1, u32::max);

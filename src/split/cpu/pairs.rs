@@ -6,8 +6,7 @@
 
 use std::marker::PhantomData;
 
-use super::lists::Lists;
-use super::visits::{Visit, Visits};
+use super::visits::Visit;
 use crate::simd::{COUNTERS, Slices, Window};
 use crate::split::layout::Layout;
 use crate::split::routes::Routes;
@@ -116,12 +115,13 @@ impl<V: Slices> LastRows<V> {
         Self { picks: v.picks(pairs.map(|pair| rows.both(pair).map(|row| row as u8 / 2))), allowed }
     }
 
-    /// Adds to `totals` the ways to finish the nodes of `lists`.
+    /// Adds to `totals` the ways to finish the nodes in `masks`, by visits to two vectors at a time
+    /// and visits to one.
     pub(super) fn count(
         &self,
         v: V,
-        lists: &Lists<V>,
-        visits: &mut Visits,
+        masks: [&[V::Vector]; 2],
+        [doubles, singles]: [&[Visit]; 2],
         targets: &Targets<V>,
         totals: &mut [V::Totals],
     ) {
@@ -130,9 +130,8 @@ impl<V: Slices> LastRows<V> {
             #[inline(always)]
             || {
                 // Two vectors at a time halve the traffic to the totals. More would spill registers.
-                let [doubles, singles] = visits.cover(lists.spans(), lists.masks()[0].len());
-                self.visit::<EMPTY, 2>(v, doubles, lists.masks(), targets, totals);
-                self.visit::<EMPTY, 1>(v, singles, lists.masks(), targets, totals);
+                self.visit::<EMPTY, 2>(v, doubles, masks, targets, totals);
+                self.visit::<EMPTY, 1>(v, singles, masks, targets, totals);
             }
         ));
     }
@@ -148,12 +147,15 @@ impl<V: Slices> LastRows<V> {
     ) {
         let (windows, pairs) = (targets.windows.as_chunks::<EMPTY>().0, EMPTY * (EMPTY - 1) / 2);
         // Reading a window from words that were only just stored would stall the CPU.
-        let mut strip = [[[v.clear_bits(v.splat(0)); 2]; N]; STRIP];
+        let mut strip = [[[v.clear_bits::<false>(v.splat(0)); 2]; N]; STRIP];
         for visits in visits.chunks(STRIP) {
             for (planes, visit) in strip.iter_mut().zip(visits) {
                 for (i, planes) in planes.iter_mut().enumerate() {
                     let vector = visit.vector as usize + i;
-                    *planes = [v.clear_bits(sums[vector]), v.clear_bits(differences[vector])];
+                    *planes = [
+                        v.clear_bits::<false>(sums[vector]),
+                        v.clear_bits::<true>(differences[vector]),
+                    ];
                 }
             }
             for (planes, visit) in strip.iter().zip(visits) {

@@ -3,7 +3,8 @@
 //! Most lists are one or two vectors long, and no branch predictor knows which. So the visits are
 //! first written down, with no branch for a short list, and then made in loops of their own.
 
-use super::lists::Span;
+use super::lists::{Lists, Span};
+use crate::simd::Lanes;
 
 /// Where a visit starts, and to which list the vectors belong.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +22,8 @@ pub(super) struct Visits {
 impl Visits {
     /// Covers every list once. Returns the visits to two vectors, and those to a single vector.
     #[inline(always)]
-    pub(super) fn cover(&mut self, spans: &[Span], vectors: usize) -> [&[Visit]; 2] {
+    pub(super) fn cover<V: Lanes>(&mut self, lists: &Lists<V>) -> [&[Visit]; 2] {
+        let (spans, vectors) = (lists.spans(), lists.masks()[0].len());
         // Visits are written before it is known that they are needed.
         let doubles = with_capacity(&mut self.doubles, vectors / 2 + 2);
         let singles = with_capacity(&mut self.singles, spans.len());

@@ -4,8 +4,10 @@ use std::ops::ControlFlow;
 
 use super::cell::{Cell, WIDE_FROM};
 use super::colour::Prepared;
-use super::kernel::Kernel;
+use super::tiles::Tiles;
 use crate::plan::{AfterPiece, Guess, Subtotal, Worker};
+#[cfg(target_arch = "x86_64")]
+use crate::simd::avx512_narrow::Avx512Narrow;
 use crate::simd::{Instructions, Slices, with_vectors};
 use crate::split::cover::stars_of;
 use crate::split::job::SplitPlan;
@@ -13,42 +15,52 @@ use crate::split::layout::PerColour;
 use crate::split::star::{Star, evenly, sets_of};
 
 pub(crate) fn worker(plan: &dyn SplitPlan, instructions: Instructions) -> Box<dyn Worker + '_> {
+    #[cfg(target_arch = "x86_64")]
+    if let (Instructions::Avx512(v), true) = (instructions, has_short_lists(plan.layout())) {
+        return Box::new(SplitWorker::<_, u16>::new(Avx512Narrow::from(v), plan));
+    }
     with_vectors!(v = instructions => match plan.layout().queens() {
         ..WIDE_FROM => Box::new(SplitWorker::<_, u16>::new(v, plan)),
         _ => Box::new(SplitWorker::<_, u32>::new(v, plan)),
     })
 }
 
+/// Whether most lists would leave 16 lanes half empty. A marked column divides them further.
+#[cfg(target_arch = "x86_64")]
+fn has_short_lists(layout: &crate::split::layout::Layout) -> bool {
+    layout.queens() <= if layout.marked_column.is_some() { 24 } else { 20 }
+}
+
 pub(in crate::split) struct SplitWorker<'a, V: Slices, C> {
     plan: &'a dyn SplitPlan,
     /// The job of the last unit, which the next unit is likely to share.
     prepared: Option<Prepared<'a, V>>,
-    kernel: Kernel<V, C>,
+    tiles: Tiles<V, C>,
 }
 
 impl<'a, V: Slices, C: Cell> SplitWorker<'a, V, C> {
     pub(in crate::split) fn new(v: V, plan: &'a dyn SplitPlan) -> Self {
-        Self { plan, prepared: None, kernel: Kernel::new(v) }
+        Self { plan, prepared: None, tiles: Tiles::new(v) }
     }
 
     /// Calls `work` with the job and the stars of `unit`.
     fn with_stars<R>(
         &mut self,
         unit: u64,
-        work: impl FnOnce(&mut Kernel<V, C>, &Prepared<V>, PerColour<&[Star]>) -> R,
+        work: impl FnOnce(&mut Tiles<V, C>, &Prepared<V>, PerColour<&[Star]>) -> R,
     ) -> R {
         let (plan, layout) = (self.plan, self.plan.layout());
         self.prepared.take_if(|prepared| !prepared.job.units.contains(&unit));
         let prepared = &*self.prepared.get_or_insert_with(|| Prepared::new(layout, plan.job(unit)));
         let runs = prepared.job.runs_of(unit).zip(layout.table_rows());
         let stars = runs.map(|(run, rows)| stars_of(run, rows));
-        work(&mut self.kernel, prepared, stars.as_ref().map(|stars| &**stars))
+        work(&mut self.tiles, prepared, stars.as_ref().map(|stars| &**stars))
     }
 }
 
 impl<V: Slices, C: Cell> Worker for SplitWorker<'_, V, C> {
     fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
-        self.with_stars(unit, |kernel, prepared, stars| kernel.sum(prepared, stars, after_piece))
+        self.with_stars(unit, |tiles, prepared, stars| tiles.sum(prepared, stars, after_piece))
     }
 
     /// Computes one tile, and on large boards only some of its row sets. With one set in k on both
@@ -70,7 +82,7 @@ impl<V: Slices, C: Cell> Worker for SplitWorker<'_, V, C> {
             22..=24 => 1,
             _ => 8,
         };
-        self.with_stars(unit, |kernel, prepared, stars| {
+        self.with_stars(unit, |tiles, prepared, stars| {
             let sides = stars.map(|stars| random_side::<C>(stars, one_in, random));
             let tile = sides.as_ref().map(|(_, side)| &side[..]);
             // In a whole count, these seeds would be left over from other tiles.
@@ -81,7 +93,7 @@ impl<V: Slices, C: Cell> Worker for SplitWorker<'_, V, C> {
                 }
             });
             let guess = Guess::timing(|| {
-                kernel.sum(prepared, tile, after_piece).map_continue(|it| it.total)
+                tiles.sum(prepared, tile, after_piece).map_continue(|it| it.total)
             });
             let (tiles, one_in) = ((sides.black.0 * sides.white.0) as f64, one_in as f64);
             guess.map_continue(|guess| guess.scaled(tiles * one_in * one_in, tiles * one_in))

@@ -38,7 +38,10 @@ impl SeedStore {
     pub(super) fn span_of(&mut self, finder: &SeedFinder, rows: Set) -> Span {
         *self.by_rows.entry(rows).or_insert_with(|| {
             let (start, found) = (self.nodes.len() as u32, finder.find(rows));
-            self.nodes.extend(found.iter().map(|&[sums, differences]| Node { sums, differences }));
+            // The kernels number the differences in the order of the rows, not of the columns.
+            let node =
+                |&[sums, reversed]: &[u32; 2]| Node { sums, differences: reversed.reverse_bits() };
+            self.nodes.extend(found.iter().map(node));
             Span { start, length: found.len() as u32 }
         })
     }

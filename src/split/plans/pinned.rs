@@ -70,7 +70,7 @@ fn describe(n: usize) -> String {
         17..=23 => spread(13).collect(),
         // The first Ce of a class go with few row sets, so their units are cheap.
         _ if n % 2 == 1 => (first_of_class(&plan, units / 2)..).skip(1).take(2).collect(),
-        ..=28 => vec![5, 30, first_of_class(&plan, units * 4 / 5) + 60],
+        24..=28 => vec![5, 30, first_of_class(&plan, units * 4 / 5) + 60],
         _ => vec![1, 5],
     };
     let subtotals: Vec<String> =
