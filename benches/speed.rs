@@ -1,18 +1,19 @@
-//! Times both methods with each kernel, as ratios to a plain backtracker in the same run.
+//! Measures speed, always beside a baseline from the same run.
 //!
-//!     cargo bench --bench speed
+//!     cargo bench --bench speed                  each method and kernel, against a plain backtracker
+//!     cargo bench --bench speed -- questions     other questions, against the plain count
+//!     cargo bench --bench speed -- choice        the default method, against the faster one
+//!     cargo bench --bench speed -- sizes         time against n, for scripts/plot.py
 //!
-//! With arguments it times one count, and prints only the seconds. A count that passes the limit
-//! is stopped, and its time is estimated from the share of the work that it did.
-//!
-//!     cargo bench --bench speed -- METHOD KERNEL N THREADS LIMIT_IN_SECONDS
+//! A second argument limits each count to that many seconds. A count that passes the limit is
+//! stopped, and its time is estimated from the share of the work that it did.
 
 use std::error::Error;
 use std::hint::black_box;
-use std::ops::ControlFlow;
-use std::time::Instant;
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::{Duration, Instant};
 
-use queencount::{Counter, Kernel, Method};
+use queencount::{Board, Counter, Kernel, Method, Problem, Question, Square};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -23,40 +24,117 @@ const ROUNDS: usize = 3;
 fn main() -> Outcome<()> {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    match arguments.as_slice() {
-        [] => table(),
-        [method, kernel, n, threads, limit] => {
-            let counter = Counter::new()
-                .with_method(named(method, METHODS)?)
-                .with_kernel(named(kernel, Kernel::available())?)?
-                .with_threads(threads.parse()?)?;
-            one_count(&counter, n.parse()?, limit.parse()?)
-        }
-        _ => Err("expected no arguments, or METHOD KERNEL N THREADS LIMIT_IN_SECONDS".into()),
+    let limit = |default: f64| arguments.get(1).map_or(Ok(default), |it| it.parse());
+    let one_thread = Counter::new().with_threads(1)?;
+    match arguments.first().map(String::as_str) {
+        None => kernels(),
+        Some("questions") => questions(&one_thread, limit(f64::INFINITY)?),
+        Some("choice") => choice(&one_thread, limit(2.0)?),
+        Some("sizes") => sizes(&one_thread, limit(10.0)?),
+        Some(other) => Err(format!("'{other}' is not questions, choice or sizes").into()),
     }
 }
 
-fn named<T: ToString>(name: &str, choices: impl IntoIterator<Item = T>) -> Outcome<T> {
-    let found = choices.into_iter().find(|choice| choice.to_string() == name);
-    found.ok_or_else(|| format!("{name} is not a method or kernel of this machine").into())
-}
-
-fn one_count(counter: &Counter, n: u32, limit: f64) -> Outcome<()> {
+/// The seconds that `problem` takes, and a `~` if that is an estimate.
+fn time(counter: &Counter, problem: &Problem, limit: f64) -> Outcome<(f64, &'static str)> {
     let mut estimate = 0.0;
-    let outcome = counter.count_observed(n, |progress| {
+    let outcome = counter.solve_observed(problem, |progress| {
         let seconds = progress.elapsed.as_secs_f64();
         estimate = seconds / progress.done;
-        if seconds < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if seconds < limit { Continue(()) } else { Break(()) }
     });
     match outcome {
-        Ok(count) => println!("{:.4} s, count {}", count.elapsed.as_secs_f64(), count.total),
-        Err(queencount::Error::Stopped) => println!("{estimate:.4} s, estimated"),
-        Err(error) => return Err(error.into()),
+        Ok(count) => Ok((count.elapsed.as_secs_f64(), "")),
+        Err(queencount::Error::Stopped) => Ok((estimate, "~")),
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn questions(counter: &Counter, limit: f64) -> Outcome<()> {
+    println!("| n | Count | Seconds | Plain counts |\n| --- | --- | --- | --- |");
+    for n in 20..=22 {
+        let board = || Board::new(n);
+        let mut cases = vec![(String::from("plain"), board()?, Question::Total)];
+        if n == 22 {
+            let given = board()?.with_queen(Square::new(3, 5))?.with_queen(Square::new(10, 13))?;
+            cases.push(("--queen 3,5 --queen 10,13".into(), given, Question::Total));
+        } else {
+            // The first square leaves the board no symmetry, and the corner leaves it one.
+            for (row, column) in [(3, 6), (0, 0)] {
+                let blocked = board()?.with_block(Square::new(row, column))?;
+                cases.push((format!("--block {row},{column}"), blocked, Question::Total));
+            }
+            cases.push(("--by-column".into(), board()?, Question::ByColumn));
+        }
+        let mut plain = None;
+        for (name, board, question) in cases {
+            let (seconds, mark) = time(counter, &Problem::new(board, question)?, limit)?;
+            let ratio = seconds / *plain.get_or_insert(seconds);
+            println!("| {n} | {name} | {mark}{seconds:.1} | {ratio:.2} |");
+        }
     }
     Ok(())
 }
 
-fn table() -> Outcome<()> {
+/// Takes random boards that the default method counts in about one to a hundred seconds.
+fn choice(counter: &Counter, limit: f64) -> Outcome<()> {
+    const BOARDS: usize = 24;
+    let (mut random, mut losses) = (fastrand::Rng::with_seed(1), Vec::new());
+    println!(" n queens blocked  default    split  backtrack  default over faster");
+    while losses.len() < BOARDS {
+        let n = random.u32(18..=32);
+        let (mut board, queens) = (Board::new(n)?, n - random.u32(17..=n.min(22)));
+        let mut square = || Square::new(random.u32(..n), random.u32(..n));
+        while board.queens().len() < queens as usize {
+            board = board.clone().with_queen(square()).unwrap_or(board);
+        }
+        for _ in 0..n * n * (losses.len() as u32 % 3) / 6 {
+            board = board.clone().with_block(square()).unwrap_or(board);
+        }
+        let (blocked, problem) = (board.blocked().count(), Problem::new(board, Question::Total)?);
+        if !(1.0..100.0).contains(&time(counter, &problem, 0.1)?.0) {
+            continue;
+        }
+        let [backtrack, split] =
+            METHODS.map(|method| time(&counter.clone().with_method(method), &problem, limit));
+        let (backtrack, split, default) =
+            (backtrack?.0, split?.0, counter.plan_for(&problem)?.method());
+        let loss = if default == Method::Split { split } else { backtrack } / split.min(backtrack);
+        println!(
+            "{n} {queens:>6} {blocked:>7} {default:<9} {split:>7.1} {backtrack:>10.1} {loss:>20.2}"
+        );
+        losses.push(loss);
+    }
+    println!("at worst: {:.2}", losses.into_iter().fold(1.0, f64::max));
+    Ok(())
+}
+
+/// Prints a line of CSV for each method and size.
+fn sizes(counter: &Counter, limit: f64) -> Outcome<()> {
+    println!("series,n,seconds,estimated");
+    for n in 14..=16 {
+        let started = Instant::now();
+        black_box(plain_backtracking(black_box(n)));
+        println!("textbook backtracking,{n},{:.4e},false", started.elapsed().as_secs_f64());
+    }
+    for (method, largest_counted) in [(Method::Backtrack, 17), (Method::Split, 20)] {
+        let counter = counter.clone().with_method(method);
+        for n in (14..=30).filter(|&n| n <= largest_counted || n % 2 == 0) {
+            let seconds = match n <= largest_counted {
+                true => counter.count(n)?.elapsed.as_secs_f64(),
+                false if method == Method::Split => {
+                    counter.estimate(n, Duration::from_secs_f64(limit))?.seconds
+                }
+                // Its samples are far more alike, so a tenth of the time is enough.
+                false => counter.estimate(n, Duration::from_secs_f64(limit / 10.0))?.seconds,
+            };
+            println!("queencount {method},{n},{seconds:.4e},{}", n > largest_counted);
+        }
+    }
+    Ok(())
+}
+
+fn kernels() -> Outcome<()> {
     let (baseline, expected) = fastest(|| Ok(plain_backtracking(black_box(TABLE_SIZE))))?;
     println!("n = {TABLE_SIZE}, best of {ROUNDS}; the plain backtracker takes {baseline:.3} s");
     println!("method     kernel    threads  seconds  times as fast");
@@ -93,7 +171,7 @@ fn fastest(count: impl Fn() -> Outcome<u128>) -> Outcome<(f64, u128)> {
     Ok((best, total))
 }
 
-/// The textbook program, with the mirror, for an even `n`.
+/// The textbook program, with the mirror.
 fn plain_backtracking(n: u32) -> u128 {
     fn solutions(empty: u32, rising: u32, falling: u32, choices: u32) -> u64 {
         let mut total = u64::from(empty == 0);
@@ -106,5 +184,6 @@ fn plain_backtracking(n: u32) -> u128 {
         }
         total
     }
-    2 * u128::from(solutions((1 << n) - 1, 0, 0, (1 << (n / 2)) - 1))
+    let with_first_in = |choices| u128::from(solutions((1 << n) - 1, 0, 0, choices));
+    2 * with_first_in((1 << (n / 2)) - 1) + with_first_in((n % 2) << (n / 2))
 }

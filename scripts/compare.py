@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Times queencount beside the C yardsticks, on one thread. Linux only.
+"""Times this checkout beside release 0.1.0, which it builds from git history. Linux only.
 
 Both programs run at once on one CPU, and each is charged its own CPU time, so a noisy machine
-slows both alike. A count expected to pass the limit is sampled.
+slows both alike. On large boards both compute the same shard, and their subtotals must agree.
 
-    scripts/compare.py                              every case that this CPU can run
-    scripts/compare.py split:avx2:21 --limit 300    chosen cases
+    scripts/compare.py                                     every case that this CPU can run
+    scripts/compare.py split:avx2:21 backtrack:avx512:17   chosen cases
 """
 
 import argparse
@@ -15,37 +15,14 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-
-
-@dataclass(frozen=True)
-class Yardstick:
-    name: str
-    flags: str
-    largest_n: int
-    # A rough time at n = 20, used only to choose the share to sample. None: it cannot sample.
-    seconds_at_20: float | None = None
-
-
-BACKTRACK = Yardstick("backtrack_plain", "-O3", 20)
-SPLIT = {
-    "portable": Yardstick("split_plain", "-O2", 20),
-    "neon": Yardstick("split_plain", "-O2", 20),
-    "avx2": Yardstick("split_avx2", "-O3 -fno-strict-aliasing -march=x86-64-v3 -fopenmp", 24, 25),
-    "avx512": Yardstick(
-        "split_pairs", "-O3 -march=icelake-server -mprefer-vector-width=512 -fopenmp", 30, 8
-    ),
-}
-SPLIT_SIZES = {
-    "portable": [17, 18],
-    "neon": [17, 18],
-    "avx2": [20, 21, 22, 24],
-    "avx512": [20, 21, 22, 24, 28],
-}
+BASELINE = "fca0de8"
+LARGEST_WHOLE = {"split": 22, "backtrack": 18}
+# A shard of this many takes one AVX-512 core about a quarter of a minute.
+SHARDS = {20: 1, 21: 2, 22: 10, 23: 40, 24: 200, 25: 1000, 26: 6000, 27: 30_000, 28: 200_000}
 
 
 @dataclass(frozen=True)
@@ -54,110 +31,80 @@ class Case:
     kernel: str
     n: int
 
-    @property
-    def yardstick(self) -> Yardstick:
-        return BACKTRACK if self.method == "backtrack" else SPLIT[self.kernel]
-
-
-@dataclass(frozen=True)
-class Run:
-    output: str
-    # The share of the wall-clock time in which the program had the CPU.
-    share: float
-    cpu_seconds: float
-
 
 def parse_case(text: str) -> Case:
-    match = re.fullmatch(rf"(split|backtrack):({'|'.join(SPLIT)}):(\d+)", text)
+    match = re.fullmatch(r"(split|backtrack):(\w+):(\d+)", text)
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not METHOD:KERNEL:N")
     case = Case(match[1], match[2], int(match[3]))
-    if not 14 <= case.n <= case.yardstick.largest_n:
-        raise argparse.ArgumentTypeError(f"{text!r}: N must be 14 to {case.yardstick.largest_n}")
+    largest = max(SHARDS) if case.method == "split" else LARGEST_WHOLE[case.method]
+    if case.n > largest:
+        raise argparse.ArgumentTypeError(f"{text!r}: N must be at most {largest}")
     return case
 
 
-def build_product() -> tuple[str, list[str]]:
-    """Returns the benchmark program, and the kernels that this CPU has."""
-    command = "cargo build --quiet --release --bins --bench speed --message-format json".split()
-    lines = subprocess.check_output(command, cwd=PROJECT, text=True).splitlines()
-    built = [message for message in map(json.loads, lines) if message.get("executable")]
-    programs = {message["target"]["name"]: message["executable"] for message in built}
-    info = json.loads(subprocess.check_output([programs["queencount"], "info", "--json"]))
-    return programs["speed"], info["kernels"]
+def build(source: Path) -> Path:
+    target = source / "target"
+    command = ["cargo", "build", "--quiet", "--release", "--locked", "--target-dir", str(target)]
+    subprocess.run(command, cwd=source, check=True)
+    return target / "release/queencount"
 
 
-def race(commands: list[list[str]]) -> list[list[Run]]:
-    """Runs the commands on one CPU. One that ends early starts again, to keep the other company."""
-    cpu = str(max(os.sched_getaffinity(0)))
-    running: dict[int, tuple[int, float, subprocess.Popen[str]]] = {}
-
-    def start(index: int) -> None:
-        process = subprocess.Popen(
-            ["taskset", "-c", cpu, *commands[index]],
-            env={**os.environ, "OMP_NUM_THREADS": "1"},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        running[process.pid] = (index, time.monotonic(), process)
-
-    finished: dict[int, list[Run]] = {}
-    try:
-        for index in range(len(commands)):
-            start(index)
-        while len(finished) < len(commands):
-            pid, status, usage = os.wait4(-1, 0)
-            index, started, process = running.pop(pid)
-            seconds = usage.ru_utime + usage.ru_stime
-            share = seconds / (time.monotonic() - started)
-            output = process.communicate()[0]
-            if status != 0:
-                sys.exit(f"error: {' '.join(commands[index])} failed: {output.strip()}")
-            finished.setdefault(index, []).append(Run(output, share, seconds))
-            start(index)
-    finally:
-        for _, _, process in running.values():
-            process.kill()
-            process.communicate()
-    return [finished[index] for index in range(len(commands))]
+def build_baseline() -> Path:
+    source = PROJECT / "target" / f"baseline-{BASELINE}"
+    if not (source / "Cargo.toml").exists():
+        archive = subprocess.run(["git", "archive", BASELINE], cwd=PROJECT, capture_output=True)
+        if archive.returncode:
+            sys.exit(f"error: this clone lacks commit {BASELINE}: try git fetch --unshallow")
+        source.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["tar", "-x"], cwd=source, input=archive.stdout, check=True)
+        # Without this, cargo would take the folder for a member of the project's workspace.
+        with (source / "Cargo.toml").open("a") as manifest:
+            manifest.write("\n[workspace]\n")
+    return build(source)
 
 
-def whole_seconds(runs: list[Run], estimate_pattern: str) -> tuple[float, bool]:
-    """The mean CPU time for the whole count, and whether it is an estimate."""
-    estimates = [re.search(estimate_pattern, run.output) for run in runs]
-    seconds = [
-        float(estimate[1]) * run.share if estimate else run.cpu_seconds
-        for run, estimate in zip(runs, estimates, strict=True)
-    ]
-    return sum(seconds) / len(seconds), any(estimates)
+def race(commands: list[list[str]]) -> list[tuple[float, str]]:
+    """Runs the commands at once on one CPU, and returns the CPU seconds and output of each."""
+    pinned = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
+    running = [subprocess.Popen([*pinned, *it], stdout=subprocess.PIPE, text=True) for it in commands]
+    results = []
+    for command, process in zip(commands, running, strict=True):
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"error: {' '.join(command)} failed")
+        results.append((usage.ru_utime + usage.ru_stime, process.communicate()[0]))
+    return results
 
 
-def compare(case: Case, product: str, sources: Path, scratch: Path, limit: float) -> str:
-    yardstick = case.yardstick
-    program, source = scratch / yardstick.name, sources / f"{yardstick.name}.c"
-    subprocess.run(["cc", *yardstick.flags.split(), "-o", program, source], check=True)
-    theirs = [str(program), str(case.n)]
-    if yardstick.seconds_at_20:
-        stride = int(yardstick.seconds_at_20 * 5.2 ** (case.n - 20) / limit) + 1
-        # An even stride would sample only sets that lack the first column.
-        theirs.append(str(stride | 1))
-    # Sharing the CPU, the product needs twice the limit by the clock.
-    ours = [product, case.method, case.kernel, str(case.n), "1", str(2 * limit)]
-    our_runs, their_runs = race([ours, theirs])
+def subtotals(checkpoint: Path) -> set[tuple[str, ...]]:
+    lines = checkpoint.read_text().splitlines()
+    return {tuple(line.split()[:2]) for line in lines if line[0].isdigit()}
 
-    our_count = re.search(r"count (\d+)", our_runs[0].output)
-    their_count = re.search(r"^(\d+)$", their_runs[0].output, re.MULTILINE)
-    if our_count and their_count and our_count[1] != their_count[1]:
-        sys.exit(f"error: {case}: queencount gave {our_count[1]}, the yardstick {their_count[1]}")
-    times = [
-        whole_seconds(our_runs, r"(\S+) s, estimated"),
-        whole_seconds(their_runs, r"estimate: (\S+)"),
-    ]
-    our_time, their_time = (f"{'~' * sampled}{seconds:.2f}" for seconds, sampled in times)
+
+def compare(case: Case, programs: list[Path], sample: bool) -> str:
+    options = [str(case.n), "--method", case.method, "--kernel", case.kernel, "--threads=1", "-q"]
+    is_sampled = case.n > LARGEST_WHOLE[case.method] or sample and case.method == "split"
+    shards = SHARDS.get(case.n, 1) if is_sampled else 1
+    # Small counts are repeated, so that the start of a process does not decide the ratio.
+    repeats = max(1, min(200, 4 ** (19 - case.n))) if case.method == "split" else 1
+    seconds = [0.0, 0.0]
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as scratch:
+            files = [Path(scratch, name) for name in ("old", "new")]
+            commands = [[str(program), *options] for program in programs]
+            if shards > 1:
+                for command, file in zip(commands, files, strict=True):
+                    command += ["--shard", f"0/{shards}", "--checkpoint", str(file)]
+            results = race(commands)
+            old, new = map(subtotals, files) if shards > 1 else (it[1] for it in results)
+            if old != new or not old:
+                sys.exit(f"error: the two programs disagree on {case}")
+        seconds = [total + it[0] / repeats for total, it in zip(seconds, results, strict=True)]
+    work = f"shard 0/{shards}" if shards > 1 else "whole"
     return (
-        f"| {case.method} | {case.kernel} | {case.n} | {our_time} | {yardstick.name} "
-        f"| {their_time} | {times[1][0] / times[0][0]:.2f} |"
+        f"| {case.method} | {case.kernel} | {case.n} | {work} | {seconds[0]:.3g} | {seconds[1]:.3g} "
+        f"| {seconds[0] / seconds[1]:.2f} |"
     )
 
 
@@ -166,28 +113,23 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("cases", nargs="*", type=parse_case, metavar="METHOD:KERNEL:N")
-    parser.add_argument("--limit", type=int, default=300, help="CPU seconds for one count")
-    parser.add_argument("--yardsticks", type=Path, default=PROJECT.parent / "shared/yardstick")
+    parser.add_argument("--sample", action="store_true", help="use shards for n = 21 and 22 too")
     arguments = parser.parse_args()
-    if arguments.limit < 1:
-        parser.error("--limit must be at least 1")
-    if not arguments.yardsticks.is_dir():
-        parser.error(f"no folder {arguments.yardsticks}: name the C sources with --yardsticks")
 
-    product, kernels = build_product()
+    programs = [build_baseline(), build(PROJECT)]
+    kernels = json.loads(subprocess.check_output([programs[1], "info", "--json"]))["kernels"]
+    fast_kernels = [kernel for kernel in kernels if kernel != "portable"]
     cases = arguments.cases or [
-        *(Case("backtrack", kernels[0], n) for n in (16, 17)),
-        *(Case("split", kernel, n) for kernel in kernels for n in SPLIT_SIZES[kernel]),
+        Case("backtrack", kernels[0], 17),
+        *(Case("split", it, n) for it in fast_kernels for n in (16, 18, 20, 21, 22, 24, 26, 28)),
     ]
     for case in cases:
         if case.kernel not in kernels:
             parser.error(f"this CPU cannot run the {case.kernel} kernel")
-    print("| Method | Kernel | n | Seconds | Yardstick | Its seconds | Times as fast |")
+    print("| Method | Kernel | n | Work | 0.1.0, seconds | Now | Times as fast |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
-    with tempfile.TemporaryDirectory() as scratch:
-        for case in cases:
-            row = compare(case, product, arguments.yardsticks, Path(scratch), arguments.limit)
-            print(row, flush=True)
+    for case in cases:
+        print(compare(case, programs, arguments.sample), flush=True)
 
 
 if __name__ == "__main__":

@@ -6,13 +6,18 @@
 //! # Ok::<(), queencount::Error>(())
 //! ```
 //!
-//! A [`Counter`] chooses the [`Method`], the [`Kernel`], the threads and any [`Gpu`], and reports
-//! [`Progress`]. A long count is saved in a [`Checkpoint`], whole or as one [`Shard`], and a
-//! [`Ledger`] adds up checkpoints. The library prints nothing; with `default-features = false` it
-//! builds without the command's dependencies.
+//! | To do this | Start here |
+//! | --- | --- |
+//! | Choose the [`Method`], the [`Kernel`], the threads or a [`Gpu`], and watch the [`Progress`] | [`Counter`] |
+//! | Count with given queens and blocked squares, by column, by square or by class | [`Problem`] |
+//! | Save a long count as it goes, whole or as one [`Shard`] | [`Checkpoint`] |
+//! | Add up checkpoints | [`Ledger`] |
+//! | Compare with published values | [`Sequence`] |
+//! | List, find and draw solutions | [`Board`] |
+//! | Read a placement from text, and check it | [`Placement`] |
 //!
-//! A [`Board`], with or without given queens and blocked squares, lists and finds each
-//! [`Solution`]. A [`Placement`] is read from text, and checked.
+//! The library prints nothing. With `default-features = false`, it builds without the dependencies
+//! that only the command needs.
 
 mod backtrack;
 mod board;

@@ -161,3 +161,23 @@ fn a_long_count_reports_in_plain_lines_and_prints_no_partial_sum() {
     assert!(lines[1].contains("--checkpoint"), "{lines:?}");
     assert_eq!(child.wait_with_output().unwrap().stdout, b"");
 }
+
+#[test]
+fn the_other_questions_have_text_json_and_a_picture() {
+    assert_eq!(printed("3..5 --symmetry quarter-turn", b""), "3 0\n4 2\n5 2\n");
+    assert_eq!(printed("4 --by-square --block 0,1", b""), "0 0 1 0\n1 0 0 0\n0 0 0 1\n0 1 0 0\n");
+    assert_eq!(printed("4 --by-column --one-based --block 1,2", b""), "1 0\n2 0\n3 1\n4 0\n");
+    let object = |arguments| serde_json::from_str::<Value>(&printed(arguments, b"")).unwrap();
+    assert_eq!(object("4 --by-square --json")["by_square"][1], json!(["1", "0", "0", "1"]));
+    assert_eq!(object("8 --by-class --json")["by_class"][3], json!({"size": 8, "count": "11"}));
+    assert!(printed("8 --by-square --format svg", b"").contains("<title>(0,3): 18</title>"));
+    for (arguments, cause) in [
+        ("8 --by-square --by-column", "a count answers one question"),
+        ("8 --by-class --queen 0,0", "break the symmetries"),
+        ("8 --format svg", "only for a count --by-square"),
+        ("7..8 --by-square --format svg", "a single size"),
+        ("8 --block 0,0 --plan 1", "plan 2 can"),
+    ] {
+        assert_refused(arguments, b"", cause);
+    }
+}

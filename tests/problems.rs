@@ -1,6 +1,8 @@
 //! Every question about every kind of board: the two methods against each other, against the
 //! listed solutions, and against published values.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use fastrand::Rng;
 use queencount::{Answer, Board, Counter, Error, Kernel, Method, Problem, Question, Square};
 
@@ -269,4 +271,42 @@ fn names_are_read_as_they_are_written() {
     assert_eq!("avx512".parse(), Ok(Kernel::Avx512));
     let error = "fast".parse::<Method>().unwrap_err().to_string();
     assert_eq!(error, "'fast' is not a method: choose from split, backtrack");
+}
+
+#[test]
+fn the_default_method_is_split_on_open_boards_and_backtracking_on_crowded_ones() {
+    let method = |board: Board| {
+        Counter::new().plan_for(&Problem::new(board, Question::Total).unwrap()).unwrap().method()
+    };
+    let mut random = Rng::with_seed(6);
+    assert_eq!(method(blocking(Board::new(17).unwrap(), [Square::new(3, 5)])), Method::Split);
+    assert_eq!(method(with_queens(24, [Square::new(3, 5), Square::new(10, 13)])), Method::Split);
+    let nearly_full = with_queens(32, random_solution(32, &mut random).into_iter().take(17));
+    let few_open = blocking(Board::new(24).unwrap(), random.choose_multiple(squares(24), 400));
+    for board in [nearly_full, few_open, with_queens(40, [Square::new(0, 0)])] {
+        assert_eq!(method(board), Method::Backtrack);
+    }
+}
+
+#[test]
+fn an_estimate_serves_every_problem_and_can_be_stopped() {
+    let (counter, short) = (Counter::new(), std::time::Duration::from_millis(200));
+    let board = with_queens(17, [Square::new(3, 5)]);
+    for method in METHODS {
+        for question in [Question::Total, Question::BySquare] {
+            let problem = Problem::new(board.clone(), question).unwrap();
+            let estimate = by(method).estimate_observed(&problem, short, |_| Continue(())).unwrap();
+            // Even the fewest samples that an estimate takes come this close.
+            let ratio = estimate.count / counter.count_completions(&board).unwrap().total as f64;
+            assert!((0.3..3.0).contains(&ratio) && estimate.samples > 0, "{method}: {estimate:?}");
+        }
+        let no_room = blocking(Board::new(18).unwrap(), squares(18).filter(|at| at.column == 4));
+        let problem = Problem::new(no_room, Question::Total).unwrap();
+        let estimate = by(method).estimate_observed(&problem, short, |_| Continue(())).unwrap();
+        assert_eq!(estimate.count, 0.0);
+
+        let (problem, long) = (Problem::plain(30, Question::Total).unwrap(), short * 10_000);
+        let outcome = by(method).estimate_observed(&problem, long, |_| Break(()));
+        assert_eq!(outcome.unwrap_err(), Error::Stopped);
+    }
 }

@@ -6,6 +6,8 @@ mod backends;
 mod choice;
 mod computation;
 mod name;
+#[cfg(test)]
+mod pinned;
 mod sums;
 
 pub(crate) use backends::Backends;

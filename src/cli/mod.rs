@@ -32,17 +32,17 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  queencount 16                 the number of solutions (\"count\" may be left out)
-  queencount 1..18              a line \"n count\" for each size
-  echo 8 | queencount -         sizes from standard input
-  queencount 8 --by-column      the count for each place of the first queen
-  queencount 8 --queen 3,1      the solutions with a queen in row 3, column 1
-  queencount estimate 25        how long that count would take
-  queencount 25 --checkpoint q  a count that can stop and resume
-  queencount 24 --device gpu    count on NVIDIA GPUs
-  queencount list 6             every solution
-  queencount check 1,3,0,2      whether that is a solution
-  queencount count --help       all the options of a command";
+  queencount 16                 Count the solutions (\"count\" may be left out)
+  queencount 1..18              Print a line \"n count\" for each size
+  echo 8 | queencount -         Read the sizes from standard input
+  queencount 8 --queen 3,1      Count the solutions with a queen in row 3, column 1
+  queencount 8 --by-square      Count the solutions with a queen on each square
+  queencount estimate 25        Say how long that count would take
+  queencount 25 --checkpoint q  Count in a way that can stop and resume
+  queencount 24 --device gpu    Count on NVIDIA GPUs
+  queencount list 6             List every solution
+  queencount check 1,3,0,2      Say whether that is a solution
+  queencount count --help       Show all the options of a command";
 
 #[derive(Subcommand)]
 enum Command {
@@ -56,13 +56,13 @@ enum Command {
     Audit(audit::Arguments),
     /// List the solutions in lexicographic order
     List(list::Arguments),
-    /// Give the first solution, or any
+    /// Find the first solution, or any one solution
     First(first::Arguments),
     /// Check whether a placement of queens is a solution
     Check(check::Arguments),
-    /// Compare counts by both methods with the published values, or with a b-file
+    /// Compute counts, and compare them with the published values or with an OEIS b-file
     Verify(verify::Arguments),
-    /// Score this CPU on fixed work, or stress it
+    /// Score this CPU on a fixed piece of work, or stress it
     Bench(bench::Arguments),
     /// Show the threads, kernels and GPUs that a count would use
     Info(machine::Machine),

@@ -35,7 +35,7 @@ impl Position {
     pub(in crate::backtrack) const FULL: Self =
         Self { len: 0, rows: [0; ROWS], open: [0; ROWS], empty_columns: 0 };
 
-    /// The board with its given queens placed, and the columns of these.
+    /// The position in which the board's given queens stand, and the column of each of those.
     pub(in crate::backtrack) fn of(board: &Board) -> (Self, Columns) {
         let n = board.size() as usize;
         let empty_columns = ((1_u128 << n) - 1) as u64;
@@ -88,8 +88,8 @@ impl Position {
         Moves { places: self.open[0], line: 0, is_column: false }
     }
 
-    /// The moves in the row or column that has fewest; none if there is plainly no solution. There
-    /// must be an empty row.
+    /// The moves in the row or column that has the fewest. There are none if some line has no open
+    /// square left. The position must have an empty row.
     #[inline(always)]
     pub(in crate::backtrack) fn tightest_line(&self) -> Moves {
         // Entry k has the columns with more than k open squares.

@@ -12,8 +12,8 @@ const COLUMN_BITS: usize = 6;
 /// The most rows that an [`Ending`] holds.
 pub(in crate::backtrack) const TAIL_ROWS: usize = u64::BITS as usize / COLUMN_BITS;
 
-/// The columns of the last queens, the top one in the highest bits: so endings sort as their
-/// solutions do.
+/// The columns of the last queens. The top one is in the highest bits, so endings sort in the same
+/// order as their solutions.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::backtrack) struct Ending(u64);
 

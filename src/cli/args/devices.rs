@@ -13,14 +13,14 @@ const SECONDS_WORTH_A_GPU: f64 = 5.0;
 
 #[derive(Args)]
 pub(crate) struct Devices {
-    /// Where to count [default: cpu; with --gpus, gpu]
+    /// Where to count [default: cpu, or gpu if --gpus is given]
     #[arg(long, value_enum)]
     device: Option<Device>,
-    /// Which GPUs to use, such as 0,2; info lists them [default: all]
+    /// Which GPUs to use, such as 0,2, by the numbers that info shows [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = parse_index)]
     #[arg(allow_negative_numbers = true)]
     gpus: Vec<usize>,
-    /// Kept, so that a range of sizes starts them once.
+    /// The GPUs are kept, so that a range of sizes starts them only once.
     #[arg(skip)]
     found: OnceCell<Vec<Gpu>>,
 }
@@ -31,9 +31,9 @@ enum Device {
     Cpu,
     /// NVIDIA GPUs alone
     Gpu,
-    /// The CPU, and any GPUs
+    /// The CPU together with any GPUs
     All,
-    /// As all for a long count, and as cpu for a short one
+    /// The CPU alone for a short count, and together with any GPUs for a long one
     Auto,
 }
 
@@ -114,7 +114,7 @@ impl Devices {
         Ok(if device == Device::Gpu { counter } else { counter.with_cpu_beside_gpus() })
     }
 
-    /// None, if there are none and the CPU may do the work.
+    /// Finding no GPU is an error only if the CPU may not do the work instead.
     fn find(&self) -> Result<&[Gpu], Failure> {
         if let Some(found) = self.found.get() {
             return Ok(found);
@@ -143,7 +143,8 @@ fn pick(all: &[Gpu], index: usize) -> Result<Gpu, Failure> {
     })
 }
 
-/// By the times of one AVX-512 thread in docs/performance.md.
+/// Whether the CPU would need long enough to repay starting a GPU. One AVX-512 thread takes about 8
+/// seconds at n = 20, and 4.7 times as long for each size above.
 fn is_long(n: u32, threads: usize) -> bool {
     8.0 * 4.7_f64.powf(f64::from(n) - 20.0) / threads as f64 > SECONDS_WORTH_A_GPU
 }

@@ -8,10 +8,10 @@ use crate::cli::failure::Failure;
 
 #[derive(Args)]
 pub(crate) struct Machine {
-    /// CPU threads to use [default: one per available CPU]
+    /// How many threads count on the CPU [default: one for each available CPU]
     #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = parse_threads)]
     threads: Option<usize>,
-    /// Instructions to use; auto is the fastest that this CPU has
+    /// Which vector instructions to use; auto picks the fastest that this CPU has
     #[arg(long, value_enum, default_value_t = KernelChoice::Auto)]
     kernel: KernelChoice,
     #[command(flatten)]
@@ -20,7 +20,9 @@ pub(crate) struct Machine {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum MethodChoice {
+    /// Count the black and the white squares apart, and multiply
     Split,
+    /// Visit every solution
     Backtrack,
 }
 
@@ -47,7 +49,7 @@ fn parse_threads(text: &str) -> Result<usize, &'static str> {
 }
 
 impl Machine {
-    /// On the CPU; [`Devices::equip`] adds any GPUs.
+    /// A counter for the CPU alone. [`Devices::equip`] adds any GPUs.
     pub(crate) fn counter(&self) -> Result<Counter, Failure> {
         self.devices.check()?;
         let counter =

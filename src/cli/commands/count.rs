@@ -176,7 +176,7 @@ impl Arguments {
                 }
             }
         };
-        published::check(count.n, count.total, problem.published_total())?;
+        published::check_answer(problem, count.total, &count.answer)?;
         // Whatever reads a shard's output must not have to guess whether it is a total.
         if self.long.is_partial() {
             return Ok(());

@@ -80,18 +80,9 @@ impl<'a> Evidence<'a> {
 /// The total and the answer, once every block has one subtotal. Fails if they are not the
 /// published ones, or if the sums contradict each other.
 pub(crate) fn checked_answer(ledger: &Ledger) -> Result<Option<(u128, Answer)>, Failure> {
-    let Some(total) = ledger.total() else { return Ok(None) };
-    let (n, problem) = (ledger.n(), ledger.plan().problem());
-    published::check(n, total, problem.published_total())?;
-    let answer = ledger.answer()?;
-    if let (Some(Answer::ByColumn(columns)), Some(row)) = (&answer, problem.published_columns())
-        && *columns != row
-    {
-        return Err(Failure::Work(format!(
-            "the columns for n = {n} are {columns:?}, but {row:?} is published (OEIS A059963)"
-        )));
-    }
-    Ok(answer.map(|answer| (total, answer)))
+    let Some((total, answer)) = ledger.total().zip(ledger.answer()?) else { return Ok(None) };
+    published::check_answer(ledger.plan().problem(), total, &answer)?;
+    Ok(Some((total, answer)))
 }
 
 /// The report of a command that could not get as far as a finding.

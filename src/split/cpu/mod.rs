@@ -20,6 +20,8 @@ pub(super) mod colour;
 mod kernel;
 mod lists;
 mod pairs;
+#[cfg(test)]
+mod peer_tests;
 mod pool;
 mod sorted;
 pub(super) mod tiles;

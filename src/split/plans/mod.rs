@@ -4,7 +4,7 @@
 //! to what a unit means needs a new version of the plan, in a new folder. The same goes for the
 //! order of the bits in a [`Set`](super::sets::Set).
 
-mod bound;
+pub(super) mod bound;
 mod grid;
 #[cfg(test)]
 mod pinned;

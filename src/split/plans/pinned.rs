@@ -1,8 +1,11 @@
-//! Holds plan 1 of the colour split to what release 0.1.0 computed. Users' checkpoints rest on it.
+//! Holds the plans of the colour split to what their first releases computed. Users' checkpoints
+//! rest on them.
 
 use std::fmt::Write;
 
 use super::plan1::Plan1;
+use super::plan2::Plan2;
+use crate::board::{Board, Square};
 use crate::plan::Plan;
 use crate::simd::Instructions;
 use crate::split::cpu;
@@ -22,8 +25,9 @@ fn checksum(numbers: impl IntoIterator<Item = u32>) -> String {
 
 /// Every term of the unit, and its weight. The weights and the sets Co are thousands, so they
 /// stand as a checksum.
-fn definition(plan: &Plan1, unit: u64) -> String {
-    let (even, odd, job) = (&plan.layout().even_rows, &plan.layout().odd_rows, plan.job(unit));
+fn definition(plan: &dyn SplitPlan, unit: u64) -> String {
+    let (layout, job) = (plan.layout(), plan.job(unit));
+    let (even, odd) = (&layout.even_rows, &layout.odd_rows);
     let PerColour { black: mut all_ro, white } = job.runs_of(unit).map(|run| run.sets());
     let mut all_re: Vec<Set> = white.iter().map(|set| even.all() ^ set).collect();
     all_re.sort_unstable();
@@ -35,14 +39,18 @@ fn definition(plan: &Plan1, unit: u64) -> String {
     }
     if let (Some(&re), Some(&ro)) = (all_re.first(), all_ro.first()) {
         for &(co, weight) in &job.columns {
-            weights.extend([on_board(odd, co), row_weight(re, ro) * weight]);
+            weights.extend([on_board(&layout.table_columns, co), row_weight(re, ro) * weight]);
         }
     }
     let list = |lines, sets: &[Set]| {
         sets.iter().map(|&set| format!("{:x}", on_board(lines, set))).collect::<Vec<_>>().join(",")
     };
     let (re, ro) = (list(even, &all_re), list(odd, &all_ro));
-    format!("Ce={:x} Re={re} Ro={ro} weights={}", on_board(even, job.ce), checksum(weights))
+    format!(
+        "Ce={:x} Re={re} Ro={ro} weights={}",
+        on_board(&layout.seed_columns, job.ce),
+        checksum(weights)
+    )
 }
 
 fn first_of_class(plan: &Plan1, unit: u64) -> u64 {
@@ -97,4 +105,19 @@ fn plan_1_keeps_its_units_and_their_subtotals() {
         describe(n).lines().for_each(|line| assert_eq!(Some(line), recorded.next()));
     }
     assert_eq!(recorded.next(), None);
+}
+
+/// The subtotals of smaller boards are pinned in the catalog.
+#[test]
+fn plan_2_keeps_the_definitions_of_units_that_are_too_dear_to_count() {
+    let checksums = [23, 26, 29, 32].map(|n| {
+        let plain = Board::new(n).unwrap();
+        let given = plain.clone().with_queen(Square::new(3, 6)).unwrap();
+        let plans =
+            [Plan2::new(&plain, None), Plan2::new(&plain, Some(0)), Plan2::new(&given, None)];
+        let units =
+            plans.iter().flat_map(|plan| [3, 7].map(|part| definition(plan, plan.units() / part)));
+        crc32fast::hash(units.collect::<String>().as_bytes())
+    });
+    assert_eq!(checksums, [2_716_237_697, 3_245_333_122, 33_719_390, 1_715_157_181]);
 }

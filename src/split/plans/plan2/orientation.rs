@@ -1,7 +1,5 @@
 //! Chooses how the board lies: whether it is transposed, and which columns the seeds fill.
 
-use std::cmp::Reverse;
-
 use super::symmetry::Rules;
 use crate::board::Board;
 use crate::plan::{Remainder, Symmetry};
@@ -24,10 +22,12 @@ pub(super) fn choose(board: &Board, row: Option<usize>) -> (Layout, Rules) {
         let rules = Rules::new(&layout, Symmetry::all().filter(|&it| remainder.has(it)));
         (layout, rules)
     };
-    // A rule about Co saves little, since a kernel finds every Co at once. And the more columns a
-    // table has, the more work its cells share.
+    // A rule about Co saves little, since a kernel finds every Co at once. Fewer table columns make
+    // fewer and longer lists, which fill the vectors better; but with under five, nearly all the
+    // work would go into finding seeds.
     let drawbacks = |(layout, rules): &(Layout, Rules)| {
-        (rules.restrict_co(), Reverse(layout.table_columns.count()))
+        let columns = layout.table_columns.count();
+        (rules.restrict_co(), columns < 5, columns)
     };
     let choices = [(&upright, 0), (&upright, 1), (&transposed, 0), (&transposed, 1)];
     choices.into_iter().map(orient).min_by_key(drawbacks).expect("there are four choices")
