@@ -76,7 +76,7 @@ def resume(programs: Path) -> None:
     seconds = time.monotonic() - asked
     print(f"it stopped in {seconds:.2f} s")
     require(process.returncode == 3 and seconds < 2, f"Ctrl-C gave status {process.returncode}")
-    records = [line.split() for line in Path("q26").read_text().splitlines()[1:]]
+    records = [line.split() for line in Path("q26").read_text().splitlines() if line[0].isdigit()]
     require(any(int(record[1]) >> 32 for record in records), "no subtotal passed 2^32")
     run(*count, "--time-limit", "5s", status=3)
     print(run(programs / "queencount", "audit", "q26", "--device", "all", *ON_GPU), end="")

@@ -53,8 +53,8 @@ impl Machine {
 
     /// The kernel of each record in the checkpoint `q`.
     fn kernels(&self) -> Vec<String> {
-        let text = fs::read_to_string(self.0.path("q")).unwrap_or_default();
-        text.lines().skip(1).filter_map(|line| line.split(' ').nth(2)).map(String::from).collect()
+        let records = self.0.records("q");
+        records.iter().filter_map(|line| line.split([' ', '/']).nth(2)).map(String::from).collect()
     }
 
     fn wait_for_record(&self, beyond: usize, child: &mut Child) {

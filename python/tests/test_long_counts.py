@@ -109,16 +109,18 @@ def test_a_partial_checkpoint_resumes_to_the_right_answer(function, tmp_path):
     checkpoint = tmp_path / "q.ckpt"
     expected = function(10, checkpoint=checkpoint)
     lines = checkpoint.read_text().splitlines(keepends=True)
+    whole = len(records(checkpoint))
     checkpoint.write_text("".join(lines[:-1]))
     assert function(10, checkpoint=str(checkpoint)) == expected == function(10)
-    assert len(checkpoint.read_text().splitlines()) == len(lines)
+    assert len(records(checkpoint)) == whole
 
 
 @pytest.mark.parametrize("function", [queencount.count, queencount.count_unique])
 def test_a_total_that_contradicts_the_published_one_is_refused(function, tmp_path):
     checkpoint = tmp_path / "q.ckpt"
     queencount.count(8, checkpoint=checkpoint)
-    header, record, *others = checkpoint.read_text().splitlines()
+    header = checkpoint.read_text().splitlines()[0]
+    record, *others = records(checkpoint)
     block, subtotal, kernel, _checksum = record.split()
     forged = f"{block} {int(subtotal) + 8} {kernel}"
     checksum = zlib.crc32((header.rsplit(" ", 1)[0] + forged).encode())
