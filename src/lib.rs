@@ -56,6 +56,10 @@ pub use split::cuda::Gpu;
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/counting.md")]
+struct CountingExamples;
+
 /// The number of ways to put `n` queens on a board of `n` by `n` so that none attacks another.
 ///
 /// # Errors

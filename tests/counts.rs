@@ -1,5 +1,6 @@
 //! The library, as its users see it, against published values.
 
+use std::io::Write;
 use std::ops::ControlFlow;
 
 use queencount::{Counter, Error, Kernel, MAX_N, Method};
@@ -114,7 +115,7 @@ fn bad_settings_are_errors() {
     assert_eq!(Counter::new().with_kernel(foreign).unwrap_err(), Error::KernelUnavailable(foreign));
 }
 
-/// The tests above cover the kernels that the CPU has. A script that emulates a CPU names the
+/// The tests cover the kernels that the CPU has, and this names the others. A script that emulates a CPU names the
 /// kernel that it means to test, so that a wrong set-up cannot pass.
 #[test]
 fn the_default_kernel_is_the_fastest_available() {
@@ -123,6 +124,12 @@ fn the_default_kernel_is_the_fastest_available() {
         (Counter::new().kernel(), available.last()),
         (available[0], Some(&Kernel::Portable))
     );
+    for kernel in [Kernel::Avx512, Kernel::Avx2, Kernel::Neon] {
+        if let Err(cause) = Counter::new().with_kernel(kernel) {
+            // The harness would hide what a passing test prints with `eprintln!`.
+            writeln!(std::io::stderr(), "note: not tested here: {cause}").unwrap();
+        }
+    }
     if let Ok(expected) = std::env::var("QUEENCOUNT_TEST_KERNEL") {
         assert_eq!(available[0].to_string(), expected);
     }

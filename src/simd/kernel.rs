@@ -115,10 +115,30 @@ macro_rules! with_vectors {
 }
 pub(crate) use with_vectors;
 
+/// Says once which kernels the tests cannot try. It writes past the test harness, which would hide
+/// the output of a test that passes.
+#[cfg(test)]
+pub(crate) fn name_missing_kernels() {
+    use std::io::Write;
+    static SAID: std::sync::Once = std::sync::Once::new();
+    SAID.call_once(|| {
+        let is_missing =
+            |kernel: &Kernel| *kernel != Kernel::Gpu && kernel.instructions().is_none();
+        for kernel in Kernel::ALL.into_iter().filter(is_missing) {
+            let note = format!(
+                "note: the {kernel} kernel is not tested here, since it needs {}\n",
+                kernel.needs()
+            );
+            std::io::stderr().write_all(note.as_bytes()).unwrap();
+        }
+    });
+}
+
 /// Evaluates `body` for each kind of vector that this CPU has.
 #[cfg(test)]
 macro_rules! for_each_kernel {
-    ($kernel:ident, $v:ident => $body:expr) => {
+    ($kernel:ident, $v:ident => $body:expr) => {{
+        $crate::simd::name_missing_kernels();
         for $kernel in $crate::Kernel::available() {
             $crate::simd::with_vectors!($v = $kernel.instructions().unwrap() => $body);
             #[cfg(target_arch = "x86_64")]
@@ -127,7 +147,7 @@ macro_rules! for_each_kernel {
                 $body;
             }
         }
-    };
+    }};
 }
 #[cfg(test)]
 pub(crate) use for_each_kernel;

@@ -16,9 +16,9 @@ pub(crate) mod portable;
 mod tests;
 
 pub use kernel::Kernel;
-#[cfg(test)]
-pub(crate) use kernel::for_each_kernel;
 pub(crate) use kernel::{Instructions, with_vectors};
+#[cfg(test)]
+pub(crate) use kernel::{for_each_kernel, name_missing_kernels};
 
 /// Vectors of 32-bit lanes.
 ///

@@ -11,7 +11,8 @@ use super::layout::{Layout, PerColour};
 use super::plans::plan1::stars::{choose_paths, cut_into_stars};
 use super::sets::{Set, members, size};
 use super::star::{STAR_SETS, Star, sets_of};
-use super::{Plan1, SplitPlan, cpu, reference};
+use super::{Plan1, Plan2, SplitPlan, cpu, reference};
+use crate::board::{Board, Square};
 use crate::plan::{Plan, Subtotal, Worker};
 use crate::simd::{Instructions, Slices, for_each_kernel};
 
@@ -217,4 +218,55 @@ fn guesses_from_thinned_tiles_are_right_on_average() {
         |_| worker.guess(unit, &mut random, &mut |_| Continue(())).continue_value().unwrap();
     let mean = (0..300).map(guess).map(|guess| guess.subtotal).sum::<f64>() / 300.0;
     assert!((mean / subtotal - 1.0).abs() < 0.1, "{mean} for {subtotal}");
+}
+
+/// Whole counts of such boards are small, and so meet neither the wide vectors nor long lists.
+#[test]
+fn sampled_pieces_of_boards_with_queens_and_blocks_equal_the_reference() {
+    let mut random = fastrand::Rng::with_seed(7);
+    for (n, queens, row) in [(18, 0, Some(3)), (23, 1, Some(0)), (25, 1, None), (32, 7, None)] {
+        let mut square = || Square::new(random.u32(4..n), random.u32(..n));
+        let mut board = Board::new(n).unwrap();
+        while board.queens().len() < queens {
+            board = board.clone().with_queen(square()).unwrap_or(board);
+        }
+        let board = (0..n).fold(board, |it, _| it.clone().with_block(square()).unwrap_or(it));
+        let plan = Plan2::new(&board, row);
+        let mut draws = (0..40).map(|_| {
+            let unit = random.u64(..plan.units());
+            let (layout, job) = (plan.layout(), plan.job(unit));
+            let stars = all_stars(layout, &job).map(|stars| thin_out(&stars, 2, &mut random));
+            let stars = stars.as_ref().map(Vec::as_slice);
+            let expected = stars_by_reference(layout, &job, stars);
+            for_each_kernel!(kernel, v => {
+                let sum = stars_by_kernel(v, layout, plan.job(unit), stars);
+                assert_eq!(sum, expected, "{kernel}, unit {unit} of {board:?}");
+            });
+            expected
+        });
+        assert!(draws.by_ref().filter(|&subtotal| subtotal > 0).nth(2).is_some(), "n = {n}");
+    }
+}
+
+#[test]
+fn triples_with_saturated_cells_are_recounted_by_column_too() {
+    let board = Board::new(13).unwrap().with_block(Square::new(5, 2)).unwrap();
+    let plan = Plan2::new(&board, Some(1));
+    let mut worker = SplitWorker::<_, u8>::new(crate::simd::portable::Portable, &plan);
+    for unit in (0..plan.units()).step_by(3) {
+        assert_eq!(worker.finish(unit), unit_by_reference(&plan, unit), "unit {unit}");
+    }
+}
+
+#[test]
+fn the_quick_dot_product_gives_way_before_it_wraps() {
+    for_each_kernel!(kernel, v => {
+        for cell in [1, 4095, 4096, 16_383, 32_767, 32_768, 65_534] {
+            for len in [1, 16, 17] {
+                let table = vec![[cell; 16]; len];
+                let expected = u64::from(cell).pow(2) * 16 * len as u64;
+                assert_eq!(dot::<_, u16>(v, &table, &table), Some(expected), "{kernel}");
+            }
+        }
+    });
 }

@@ -10,7 +10,7 @@ use std::ops::ControlFlow::Continue;
 use rayon::prelude::*;
 
 use super::cell::Cells;
-use super::colour::{Prepared, Side};
+use super::colour::{Colour, Prepared, Side};
 use super::kernel::Search;
 use crate::simd::{COUNTERS, Instructions, Slices, for_each_kernel, with_vectors};
 use crate::split::cover::stars_of;
@@ -111,28 +111,38 @@ fn sum<V: Slices>(v: V, layout: &Layout, all_ce: &[Set], all_rows: &[u32]) -> u1
 
     let mut total = 0;
     for &ce in all_ce {
-        // Each colour's tables, by black's rows.
-        let tables = colours.zip(sides.as_ref()).map(|((colour, flip), sides)| {
+        // A colour's tables by black's rows, for at least those rows that are wanted.
+        let mut tables = |(colour, flip): (&Colour<V>, u32),
+                          sides: &[(Set, Side<V>)],
+                          is_wanted: &dyn Fn(&u32) -> bool| {
             let columns = (ce ^ flip) & layout.seed_columns.all();
             let finder =
                 SeedFinder::new(colour.seed_rows, &layout.seed_columns, columns, &layout.open);
             let mut tables: BTreeMap<u32, Vec<u16>> = BTreeMap::new();
             for (seed_rows, side) in sides {
-                let mut out: Vec<Cells<u16>> = vec![[0; COUNTERS]; side.sets.len() * len];
-                let _ =
-                    search.fill(side, &finder.find(*seed_rows), &mut out, &mut |_| Continue(()));
-                for (&(set, _), table) in side.sets.iter().zip(out.chunks(len)) {
-                    let rows =
+                let all_rows = side.sets.iter().map(|&(set, _)| {
+                    let own =
                         on_board(colour.seed_rows, *seed_rows) | on_board(colour.table_rows, set);
-                    tables.insert((rows ^ flip) & u32::MAX >> (32 - n), table.concat());
+                    (own ^ flip) & u32::MAX >> (32 - n)
+                });
+                if all_rows.clone().any(|rows| is_wanted(&rows)) {
+                    let mut out: Vec<Cells<u16>> = vec![[0; COUNTERS]; side.sets.len() * len];
+                    let _ = search
+                        .fill(side, &finder.find(*seed_rows), &mut out, &mut |_| Continue(()));
+                    tables.extend(all_rows.zip(out.chunks(len).map(<[_]>::concat)));
                 }
             }
             tables
-        });
+        };
+        // In the cheap parts black's rows are crowded, and most of its tables are empty.
+        let mut black = tables(colours.black, &sides.black, &|_| true);
+        black.retain(|_, table| table.iter().any(|&count| count > 0));
+        let white = tables(colours.white, &sides.white, &|rows| black.contains_key(rows));
+
         let ce = on_board(&layout.seed_columns, ce);
-        for &rows in all_rows {
+        for (&rows, table) in &black {
             let (orbit, of_rows) = (orbit(n, rows).unwrap(), invariant(n, rows));
-            let cells = tables.black[&rows].iter().zip(&tables.white[&rows]).zip(&all_co);
+            let cells = table.iter().zip(&white[&rows]).zip(&all_co);
             for ((&black, &white), &co) in
                 cells.filter(|((black, white), _)| **black > 0 && **white > 0)
             {
