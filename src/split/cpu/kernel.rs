@@ -16,7 +16,9 @@ use crate::split::sets::{MAX_LINES, members};
 use crate::split::star::evenly;
 
 /// Where the last lists are expected to hold fewer nodes than this, a pool makes them faster.
-const SHORT_LIST: f32 = 10.0;
+const SHORT_LIST: f32 = 8.0;
+/// With more queens to place than this, a pool was slower even where the lists are short.
+const MOST_QUEENS_FOR_A_POOL: usize = 23;
 
 /// Extends seeds over the table columns.
 pub(super) struct Search<V: Slices> {
@@ -80,8 +82,7 @@ impl<V: Slices> Search<V> {
             return extend_directly::<V, C, ADD>(side, seeds, out);
         };
         let last = route.sets.levels().len();
-        let expected_length = route.nodes_per_seed.get().unwrap_or(0.0) * seeds.len() as f32;
-        let uses_pool = expected_length < SHORT_LIST;
+        let uses_pool = suits_a_pool(colour, route, seeds.len());
         self.totals.resize(route.targets.cells(), v.zero_totals());
 
         // Seeds: they are the placements in which no table column is filled yet.
@@ -140,6 +141,16 @@ impl<V: Slices> Search<V> {
             after[0].grow_from(self.v.widest(), &before[queens], route.rows[bit], &mut self.queue);
         }
     }
+}
+
+/// Only the speed depends on this, since both ways make the same nodes.
+fn suits_a_pool<V: Slices>(colour: &Colour<V>, route: &Route<V>, seeds: usize) -> bool {
+    // This is typical of the boards on which a pool pays.
+    const FIRST_GUESS: f32 = 0.2;
+    let expected_length = route.nodes_per_seed.get().unwrap_or(FIRST_GUESS) * seeds as f32;
+    // A marked column divides the seeds into groups, whose lists are short on larger boards too.
+    expected_length < SHORT_LIST
+        && (colour.layout.queens() <= MOST_QUEENS_FOR_A_POOL || colour.has_marked_column())
 }
 
 /// Does the work of [`Search::extend`] for a colour with no queen on the table columns, or one.
