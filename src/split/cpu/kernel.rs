@@ -1,6 +1,7 @@
 //! Makes one colour's tables from its seeds. [`Search::extend`] shows the steps in order.
 
 use std::ops::ControlFlow::{self, Continue};
+use std::ops::RangeInclusive;
 
 use super::cell::{Cell, Cells, transpose_into};
 use super::colour::{Colour, Route, Side};
@@ -17,8 +18,9 @@ use crate::split::star::evenly;
 
 /// Where the last lists are expected to hold fewer nodes than this, a pool makes them faster.
 const SHORT_LIST: f32 = 8.0;
-/// With more queens to place than this, a pool was slower even where the lists are short.
-const MOST_QUEENS_FOR_A_POOL: usize = 23;
+/// With more queens to place, a pool was slower even where the lists are short. With fewer, the
+/// count is over before a pool has repaid its memory.
+const QUEENS_FOR_A_POOL: RangeInclusive<usize> = 13..=23;
 
 /// Extends seeds over the table columns.
 pub(super) struct Search<V: Slices> {
@@ -150,7 +152,7 @@ fn suits_a_pool<V: Slices>(colour: &Colour<V>, route: &Route<V>, seeds: usize) -
     let expected_length = route.nodes_per_seed.get().unwrap_or(FIRST_GUESS) * seeds as f32;
     // A marked column divides the seeds into groups, whose lists are short on larger boards too.
     expected_length < SHORT_LIST
-        && (colour.layout.queens() <= MOST_QUEENS_FOR_A_POOL || colour.has_marked_column())
+        && (QUEENS_FOR_A_POOL.contains(&colour.layout.queens()) || colour.has_marked_column())
 }
 
 /// Does the work of [`Search::extend`] for a colour with no queen on the table columns, or one.
