@@ -67,7 +67,9 @@ def build_baseline() -> Path:
 def race(commands: list[list[str]]) -> list[tuple[float, str]]:
     """Runs the commands at once on one CPU, and returns the CPU seconds and output of each."""
     pinned = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
-    running = [subprocess.Popen([*pinned, *it], stdout=subprocess.PIPE, text=True) for it in commands]
+    running = [
+        subprocess.Popen([*pinned, *it], stdout=subprocess.PIPE, text=True) for it in commands
+    ]
     results = []
     for command, process in zip(commands, running, strict=True):
         _, status, usage = os.wait4(process.pid, 0)

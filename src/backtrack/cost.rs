@@ -9,9 +9,9 @@ use crate::plan::{Dice, Remainder, Symmetry};
 const SAMPLE: usize = 512;
 
 // These are nanoseconds of one AVX-512 core, fitted to random boards.
-const PER_ROW_OF_A_POSITION: f64 = 3.0;
-const PER_TAIL: f64 = 150.0;
-const PER_NODE_IN_A_TAIL: f64 = 1.3;
+const PER_ROW_OF_A_POSITION: f64 = 4.0;
+const PER_TAIL: f64 = 200.0;
+const PER_NODE_IN_A_TAIL: f64 = 1.7;
 
 /// The nanoseconds that one count of `board` should take.
 pub(crate) fn cost(board: &Board) -> f64 {
