@@ -104,10 +104,8 @@ def compare(case: Case, programs: list[Path], sample: bool) -> str:
                 sys.exit(f"error: the two programs disagree on {case}")
         seconds = [total + it[0] / repeats for total, it in zip(seconds, results, strict=True)]
     work = f"shard 0/{shards}" if shards > 1 else "whole"
-    return (
-        f"| {case.method} | {case.kernel} | {case.n} | {work} | {seconds[0]:.3g} | {seconds[1]:.3g} "
-        f"| {seconds[0] / seconds[1]:.2f} |"
-    )
+    times = f"{seconds[0]:.3g} | {seconds[1]:.3g} | {seconds[0] / seconds[1]:.2f}"
+    return f"| {case.method} | {case.kernel} | {case.n} | {work} | {times} |"
 
 
 def main() -> None:
