@@ -97,7 +97,7 @@ unsafe impl Lanes for Neon {
             twice!(vshlq_u32, a, twice!(vreinterpretq_s32_u32, places))
         }
         fn shift_right_by(self, a: Vector, places: Vector) -> Vector {
-            self.shift_left_by(a, self.sub(self.splat(0), places))
+            twice!(vshlq_u32, a, twice!(vnegq_s32, twice!(vreinterpretq_s32_u32, places)))
         }
         fn selection(self, keep: u32) -> Vector {
             transmute::<[u32; 8], Vector>(COMPRESS[keep as usize & 255])
