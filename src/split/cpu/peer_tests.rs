@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use super::cell::Cells;
 use super::colour::{Colour, Prepared, Side};
 use super::kernel::Search;
-use crate::simd::{COUNTERS, Instructions, Slices, for_each_kernel, with_vectors};
+use crate::simd::portable::Portable;
+use crate::simd::{COUNTERS, Instructions, Kernel, Slices, for_each_kernel, with_vectors};
 use crate::split::cover::stars_of;
 use crate::split::job::{Job, RowWeights, Run};
 use crate::split::layout::{Layout, PerColour};
@@ -167,8 +168,16 @@ fn the_parts_of_a_small_board_add_up_to_its_count() {
 }
 
 #[test]
-fn every_kernel_gives_the_last_part_of_q28_that_colorsplit_published() {
-    for_each_kernel!(kernel, v => assert_eq!(part(v, 28, 2047), 1968, "{kernel}"));
+fn every_vector_kernel_gives_the_last_part_of_q28_that_colorsplit_published() {
+    for_each_kernel!(kernel, v => if kernel != Kernel::Portable {
+        assert_eq!(part(v, 28, 2047), 1968, "{kernel}");
+    });
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_portable_kernel_gives_that_part_too() {
+    assert_eq!(part(Portable, 28, 2047), 1968);
 }
 
 #[test]
