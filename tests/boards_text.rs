@@ -102,6 +102,8 @@ const FORMS: &[&str] = &[
     r#"[[".\u265b..", "...\u265b", "\u265b...", "..\u265b."]]"#,
     "[0][1][0][0]\n[0][0][0][1]\n[1][0][0][0]\n[0][0][1][0]",
     "................\n.Q..\n...Q\nQ...\n..Q.\n................",
+    "[1]\n.Q..\n...Q\nQ...\n..Q.",
+    "(1)\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
     "1.\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
     "#1\n----\n# a comment\n#\n.Q..\n...Q # here\nQ...\n..Q.",
 ];
@@ -149,6 +151,9 @@ fn labels_that_line_up_with_the_columns_are_no_vector() {
         format!("{plain}\n-------\n1 2 3 4"),
         format!("{padded}\n\n 0 1 2 3"),
         format!(" 1 2 3 4\n\n{padded}"),
+        format!("0 1 2 3\n\n{plain}"),
+        format!("{plain}\n\n1 2 3 4"),
+        ".Q..\n...Q\nQ...\n..Q.\n0 1 2 3".into(),
     ] {
         let found = read_all(&text).map(|all| all.iter().map(columns).collect::<Vec<_>>());
         assert_eq!(found, Ok(vec![vec![1, 3, 0, 2]]), "{text:?}");
@@ -203,7 +208,7 @@ fn what_is_malformed_or_ambiguous_says_why() {
         ("1 3.5 0 2", "'3.5' is not a column"),
         ("1 99999999999 0 2", "'99999999999' is not a column"),
         ("b1 d2 0 2", "mixes notations"),
-        ("5\n1 3 0 2", "the line before says 5"),
+        ("5\n1 3 0 2", "the lone 5 is no placement, nor the size of one"),
         (". Q . .\n. . . Z\nQ . . .\n. . Q .", "line 2: 'Z' is not a square"),
         (".Q..\n...Z\nQ...\n..Q.", "line 2: 'Z' is not a square"),
         (".Q..\nso far\n...Q\nQ...\n..Q.", "line 2, 'so far', is no row"),

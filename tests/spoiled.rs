@@ -164,9 +164,16 @@ fn a_wrong_placement_is_not_lost_beside_one_in_another_form() {
     for (wrong, right) in styles.iter().flat_map(|one| styles.iter().map(move |other| (one, other)))
     {
         for columns in [vec![0, 1, 2, 3], vec![1, 3, 0, 0], vec![0, 0, 0, 0]] {
+            let is_spaced_grid = right.between_squares == " ";
             let (wrong, right) = (wrong.write(&[columns]).0, right.write(&[vec![1, 3, 0, 2]]).0);
-            for text in [format!("{wrong}\n{right}"), format!("{right}\n{wrong}")] {
-                assert_eq!(passes(&text, None), None, "{text}");
+            for (text, nearest) in [
+                (format!("{wrong}\n{right}"), right.lines().next().unwrap()),
+                (format!("{right}\n{wrong}"), right.lines().last().unwrap()),
+            ] {
+                // A bare 0 1 2 3 that lines up with the squares of a grid is its labels.
+                let lines_up = is_spaced_grid && nearest.trim_end().len() == "0 1 2 3".len();
+                let are_labels = wrong == "0 1 2 3\n" && lines_up;
+                assert_eq!(passes(&text, None), are_labels.then_some(1), "{text}");
             }
         }
     }

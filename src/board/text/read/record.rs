@@ -1,129 +1,110 @@
-//! A record is a line or an innermost list that holds data: numbers, chess squares or marks.
+//! A record is a line or an innermost list that holds data, or something that parts such data.
 
-use super::cells::{self, Cell};
-use super::words::{
-    empty_ends, is_fraction, is_space, numbers, only_word, starts_with_digit, words,
-};
-use super::{MAX_GRID_N, chess, vector};
+use super::cells;
+use super::words::{chess_square, pattern, whole_number, words};
 
-#[derive(Clone, Default, PartialEq)]
+/// Lists between semicolons or bars, as MATLAB and MiniZinc write a matrix.
+const SEVERAL: &str = r"^[\s(\[{|]*([\d.]+[\s,]+){2,}[\d.]+\s*[;|][\s;|]*([\d.]+[\s,]+){2}\d";
+/// Brackets around each pair.
+const BRACKETED_PAIRS: &str = r"^[(\[](\s*[(\[])? *\d+[ ,]+\d+ *[)\]](?s:.)";
+/// One separator within pairs, and another between them.
+const PAIRS: &str = r"^\W*((\d+, ?\d+[\s;]+)+\d+, ?|(\d+ +\d+ ?[,;|]\s*)+\d+ +)\d+\W*$";
+/// An empty field is a missing value: between two numbers, between tabs, or beside a bracket.
+const EMPTY_FIELD: &str =
+    r#"[\d.]['"\s]*([,;|]['"\s]*){2,}[\d)\]}]|\d(['" ]*\t){2,}['" ]*\d|^[(\[{]\s*,"#;
+
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
     Numbers,
-    /// The values are rows and columns in turn. So are those of `Chess`.
     Pairs,
     Chess,
     /// A row of a grid that is not a list of numbers.
-    #[default]
     Marks,
-    Refused(String),
-    End,
-}
-
-/// What stands between a record and the one before it.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gap {
-    #[default]
-    None,
+    /// A line that is drawn around rows. It may also be a row, as `####` may.
     Rule,
-    Blank,
     /// A title, or the edge of a list of lists. No placement goes on across it.
+    #[default]
     Break,
 }
 
-/// A size that the text states. In JSON it is the size of the board, however few the queens.
-#[derive(Clone, Copy)]
-pub(super) struct Stated {
-    pub(super) n: u32,
-    pub(super) is_json: bool,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Record {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Record<'a> {
     pub(super) kind: Kind,
-    pub(super) values: Vec<u32>,
-    /// The record as a row of a grid. It is empty if the record cannot be one.
-    pub(super) cells: Vec<Cell>,
-    /// The record's text, if that is a single word.
-    pub(super) word: Option<Box<str>>,
-    /// How many characters its text has, without the spaces after it.
+    pub(super) text: &'a str,
+    /// How many words it has as a flat list, and how many cells as a row. Either may be 0.
     pub(super) length: usize,
-    /// How many delimiters come before its first value, and after its last.
-    pub(super) empty_ends: [usize; 2],
+    pub(super) width: usize,
     pub(super) line: usize,
-    /// How many brackets are around it.
-    pub(super) depth: usize,
-    pub(super) gap: Gap,
-    pub(super) has_caption: bool,
-    /// Whether the words before it say what a record so short is: a placement if it has one
-    /// number, and a remark if it has two.
-    pub(super) is_explained: bool,
-    pub(super) stated: Option<Stated>,
-    /// The doubtful lines around it, such as `####`, which are either rules or rows of its grid.
-    pub(super) above: Vec<Vec<Cell>>,
-    pub(super) below: Vec<Vec<Cell>>,
-    /// A neighbouring line that could be a spoiled number.
-    pub(super) scrap: Option<usize>,
+    pub(super) caption: &'a str,
+    pub(super) stated_size: Option<u32>,
 }
 
-impl Record {
-    /// The data in `text`, or `None` if it holds anything else.
-    pub(super) fn read(text: &str) -> Option<Self> {
-        let word = only_word(text);
+impl<'a> Record<'a> {
+    /// The lists or rows in `text`, or none if it holds anything else.
+    pub(super) fn all(text: &'a str) -> Vec<Self> {
+        let width = words(text).next().map_or(0, |word| word.chars().count());
+        let is_row = |word| cells::split(word).len() == width;
+        let has_dividers = text.contains(';') || text.contains('|');
+        let all = if has_dividers && pattern!(SEVERAL).is_match(text) {
+            text.split([';', '|']).filter(|it| words(it).next().is_some()).map(Self::read).collect()
+        } else if width > 2
+            && words(text).nth(1).is_some_and(is_row)
+            && words(text).count() == width
+        {
+            words(text).map(Self::read).collect()
+        } else {
+            Self::read(text).map(|record| vec![record])
+        };
+        all.unwrap_or_default()
+    }
+
+    fn read(text: &'a str) -> Option<Self> {
+        if pattern!(BRACKETED_PAIRS).is_match(text) {
+            return Some(Self { kind: Kind::Pairs, text, ..Self::default() });
+        }
+        let length = words(text).map(whole_number).try_fold(0, |count, it| it.and(Some(count + 1)));
         // No column is written 0100, but a row of a matrix is.
-        let is_bits = |it: &str| {
-            it.len() > 1 && it.starts_with('0') && it.trim_matches(['0', '1']).is_empty()
+        let length = length.filter(|_| !pattern!(EMPTY_FIELD, r"^\W*0[01]+\W*$").is_match(text));
+        let is_square = |word| chess_square(word).is_some();
+        let (kind, length) = match length {
+            Some(length) if pattern!(PAIRS).is_match(text) => (Kind::Pairs, length),
+            Some(length) if length > 0 || text.starts_with('[') => (Kind::Numbers, length),
+            None if words(text).all(is_square) => (Kind::Chess, words(text).count()),
+            _ => (Kind::Marks, 0),
         };
-        let (kind, values) = match numbers(text).filter(|_| !word.is_some_and(is_bits)) {
-            Some((values, true)) => (Kind::Pairs, values),
-            Some((values, _)) if !values.is_empty() || text.chars().all(is_space) => {
-                (Kind::Numbers, values)
-            }
-            _ => chess::values(text).map_or((Kind::Marks, Vec::new()), |it| (Kind::Chess, it)),
-        };
-        // Only a row's labels can be above 1, which spares most vectors the splitting into cells.
-        let has_few_labels = values.iter().filter(|&&value| value > 1).nth(2).is_none();
-        let is_small = values.len() != 2 || values.iter().all(|&value| value <= MAX_GRID_N);
-        let cells = match kind {
-            // A time such as 0.001 is made of marks too.
-            Kind::Marks if word.is_some_and(|it| starts_with_digit(it) && is_fraction(it)) => {
-                return None;
-            }
-            Kind::Marks => cells::split(text)?,
-            Kind::Numbers if has_few_labels && is_small => cells::split(text).unwrap_or_default(),
-            _ => Vec::new(),
-        };
-        let word = word.filter(|word| word.len() > 2).map(Box::from);
-        let (length, empty_ends) = (text.trim_end().chars().count(), empty_ends(text));
-        Some(Self { kind, values, cells, word, length, empty_ends, ..Self::default() })
+        let width = cells::split(text).len();
+        let record = Self { kind, text, length, width, ..Self::default() };
+        Some(record).filter(|_| kind != Kind::Marks || width > 0)
     }
 
-    /// Whether `next` has the same shape, and nothing parts the two.
-    pub(super) fn is_like(&self, next: &Self) -> bool {
-        next.gap != Gap::Break && next.kind == self.kind && next.values.len() == self.values.len()
+    /// The numbers. Those of pairs and of chess squares are rows and columns in turn.
+    pub(super) fn values(&self) -> Vec<u32> {
+        match self.kind {
+            Kind::Chess => words(self.text).filter_map(chess_square).flatten().collect(),
+            _ => words(self.text).filter_map(whole_number).collect(),
+        }
     }
 
-    /// The columns, if this is a vector without separators.
-    pub(super) fn digits(&self) -> Option<Vec<u32>> {
-        vector::digits(self.word.as_deref().filter(|_| self.kind == Kind::Numbers)?)
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (other.kind, other.length) == (self.kind, self.length)
+    }
+
+    pub(super) fn is_bracketed(&self) -> bool {
+        self.text.starts_with(['[', '(', '{'])
     }
 }
 
-/// The character that parts `text` into several records: the rows of a grid that is written in one
-/// piece, or lists between semicolons.
-pub(super) fn divider(text: &str) -> Option<char> {
-    let is_wide = |row: Vec<Cell>| row.iter().filter(|&&cell| cell != Cell::Blank).count() > 2;
-    let is_decimal =
-        |part: &str| part.contains('.') && numbers(part).is_some_and(|list| list.0.len() == 1);
-    let is_row =
-        |part: &str| part.len() > 2 && cells::split(part).is_some_and(is_wide) && !is_decimal(part);
-    let is_list = |part| words(part).nth(2).is_some() && numbers(part).is_some();
-    let could_be_rows = !text.bytes().any(|byte| matches!(byte, b'2'..=b'9'));
-    let cuts = |at, fewest: usize| text.contains(at) && parts(text, at).nth(fewest - 1).is_some();
-    let cuts_rows = |&at: &char| could_be_rows && cuts(at, 3) && parts(text, at).all(is_row);
-    let rows = [';', '|', '\n', ',', '\t', ' '].into_iter().find(cuts_rows);
-    rows.or_else(|| (cuts(';', 2) && parts(text, ';').all(is_list)).then_some(';'))
-}
-
-pub(super) fn parts(text: &str, divider: char) -> impl Iterator<Item = &str> {
-    text.split(divider).filter(|part| words(part).next().is_some())
+/// The values of the first of `records` and of the like ones after it, which hold one queen each,
+/// and how many records these are. A wider gap than the first ends them, if they could be complete.
+pub(super) fn down_the_page(records: &[Record]) -> (Vec<u32>, usize) {
+    let spacing = records[1].line.saturating_sub(records[0].line).max(1);
+    let (mut values, mut furthest, mut count) = (Vec::new(), 4, 0);
+    loop {
+        let (record, next, own) = (&records[count], &records[count + 1], records[count].values());
+        (furthest, count) = (own.iter().copied().fold(furthest, u32::max), count + 1);
+        values.extend(own);
+        if !record.is_like(next) || next.line > record.line + spacing && count as u32 >= furthest {
+            return (values, count);
+        }
+    }
 }

@@ -1,41 +1,26 @@
 //! Reads back the SVG sheets that this crate draws, from where their queens stand.
 
-use super::unreadable;
-use super::words::is_space;
-use crate::board::{BoardError, Numbering, Placement, Square};
+use super::{Form, Reading, Result, fault};
+use crate::board::{Numbering, Placement, Square};
 
-/// The placements on the sheets in `text`, or `None` if it does not start with a sheet.
-pub(super) fn read(text: &str, numbering: Numbering) -> Option<Vec<Result<Placement, BoardError>>> {
-    let text = Some(text.trim_matches(is_space)).filter(|text| text.starts_with("<svg "))?;
-    let mut placements = Vec::new();
-    for sheet in text.split_inclusive("</svg>").map(|sheet| sheet.trim_start_matches(is_space)) {
-        let mut boards = sheet.split("<g class=\"board\"");
-        let is_whole = sheet.starts_with("<svg ") && sheet.ends_with("</svg>");
-        if !is_whole || boards.next().is_some_and(|head| head.contains("#queen")) {
-            let cause = "the SVG is cut off, or not as queencount draws it";
-            return Some(vec![Err(unreadable(cause))]);
-        }
-        placements.extend(boards.map(|board| placement(board, numbering)));
-    }
-    if placements.is_empty() {
-        placements.push(Err(unreadable("found no placement in the SVG")));
-    }
-    Some(placements)
-}
-
-fn placement(board: &str, numbering: Numbering) -> Result<Placement, BoardError> {
-    let tags = board.split("<use href=\"#queen\"").skip(1);
-    let queens = tags.map(|tag| Some(Square::new(number(tag, "y")?, number(tag, "x")?)));
-    match (number(board, "data-n"), queens.collect::<Option<Vec<_>>>()) {
-        (Some(n), Some(queens)) if queens.len() == board.matches("#queen").count() => {
-            Placement::new(n, queens, numbering)
-        }
-        _ => Err(unreadable("the SVG has a board that is not as queencount draws it")),
+impl Reading {
+    /// Reads the sheets in `text`, if it starts with one.
+    pub(super) fn sheet(&mut self, text: &str) -> Option<Result<()>> {
+        let text = text.trim_start_matches('\u{feff}').trim().trim_end_matches('\u{1a}').trim();
+        let is_allowed = matches!(self.form, None | Some(Form::Grid));
+        let boards =
+            text.strip_prefix("<svg ").filter(|_| is_allowed)?.split("<g class=\"board\"").skip(1);
+        self.placements = boards.map_while(|board| placement(board, self.numbering)).collect();
+        let queens: usize = self.placements.iter().map(|one| one.queens().len()).sum();
+        let is_whole = text.ends_with("</svg>") && text.matches("#queen").count() == queens;
+        let is_read = is_whole && text.matches("data-n").count().max(1) == self.placements.len();
+        Some(is_read.then_some(()).ok_or(fault(None, "the SVG is not as queencount draws it")))
     }
 }
 
-/// An attribute of the tag in which `text` starts.
-fn number(text: &str, name: &str) -> Option<u32> {
-    let (_, value) = text.split_once('>')?.0.split_once(&format!(" {name}=\""))?;
-    value.split_once('"')?.0.parse().ok()
+fn placement(board: &str, numbering: Numbering) -> Option<Placement> {
+    let number = |tag: &str, start| tag.split_once(start)?.1.split_once('"')?.0.parse().ok();
+    let queen = |tag| Some(Square::new(number(tag, " y=\"")?, number(tag, " x=\"")?));
+    let queens: Option<Vec<_>> = board.split("<use href=\"#queen\"").skip(1).map(queen).collect();
+    Placement::new(number(board, " data-n=\"")?, queens?, numbering).ok()
 }

@@ -1,40 +1,53 @@
 //! Reads a vector: the queen's column in each row.
 
-use crate::board::{Numbering, Placement, Square};
+use super::record::{Record, down_the_page};
+use super::words::{pattern, words};
+use super::{Form, Reading, Result, refuse_ambiguity};
+use crate::board::Placement;
 
-/// The board has size `n`, which is at least the number of `values`.
-pub(super) fn read(values: &[u32], n: u32, given: Numbering) -> Result<Placement, String> {
-    let numbering = numbering_of(values, n, given)
-        .map_err(|cause| format!("in a vector of length {}, {cause}", values.len()))?;
-    let queens =
-        (0..).zip(values).map(|(row, column)| Square::new(row, column - numbering.first()));
-    Placement::new(n, queens, numbering).map_err(|error| error.to_string())
-}
-
-pub(super) fn is_solution(values: &[u32]) -> bool {
-    values.len() > 3
-        && read(values, values.len() as u32, Numbering::ZeroBased)
-            .is_ok_and(|one| one.is_solution())
-}
+/// The last number, with the same delimiter on both sides and nothing after that.
+const OPEN_END: &str = r#"(,[ "]*[\d.]+[ "]*,|;[ "]*[\d.]+[ "]*;|\d\t[\d.]+\t|\d *\| +\|)[ "]*$"#;
 
 /// The columns of a vector without separators, such as 15863724.
-pub(super) fn digits(word: &str) -> Option<Vec<u32>> {
-    let digits: Vec<u32> =
-        word.split('.').next()?.chars().map(|c| c.to_digit(10)).collect::<Option<_>>()?;
-    (digits.len() > 3 && digits.iter().all(|&digit| digit as usize <= digits.len()))
-        .then_some(digits)
+pub(super) fn digits(record: &Record) -> Option<Vec<u32>> {
+    let word = words(record.text).next()?.split('.').next()?;
+    let digit = |c: char| c.to_digit(10).filter(|&digit| digit as usize <= word.len());
+    (record.length == 1 && word.len() > 3).then(|| word.chars().map(digit).collect())?
 }
 
-/// A numbering in which all `values` are on a board of `n`.
-pub(super) fn numbering_of(values: &[u32], n: u32, given: Numbering) -> Result<Numbering, String> {
-    if let Some(value) = values.iter().find(|&&value| value > n) {
-        let last = n - 1;
-        return Err(format!("{value} is off the board, which runs from 0 to {last} or 1 to {n}"));
-    }
-    match (values.contains(&0), values.contains(&n)) {
-        (true, true) => Err(format!("0 is zero-based and {n} is one-based: one is off the board")),
-        (true, false) if given.first() == 1 => Err("0 is off a board that is one-based".into()),
-        (false, true) if given.first() == 0 => Ok(Numbering::OneBased),
-        _ => Ok(given),
+impl Reading {
+    pub(super) fn vector(&self, records: &[Record]) -> Result<(Placement, usize)> {
+        let (list, next, line) = (&records[0], &records[1], records[0].line);
+        let (values, used) = match digits(list) {
+            // A number such as 1302 may also head a column of large numbers.
+            Some(columns) if !list.is_like(next) || digits(next).is_some() => (columns, 1),
+            _ if list.length == 1 => down_the_page(records),
+            _ => (list.values(), 1),
+        };
+        let (n, first) = (values.len(), values.first().map_or(0, |&first| first as usize));
+        let read = |start: usize| self.place(list, &values[start.min(n)..], Form::Vector);
+        if let Some(form) = self.form {
+            return Ok((read((form == Form::Numbered).into())?, used));
+        }
+        let refuse = |has_two, meanings| refuse_ambiguity(has_two, line, meanings, &[Form::Vector]);
+        let is_unsized = list.stated_size.is_none();
+        let is_alone = records.len() == 3 && line == 1 && list.caption.is_empty();
+        refuse(
+            n == 0 && is_unsized && !is_alone,
+            "the empty list may mean no placement, or n = 0",
+        )?;
+        let is_named = is_unsized && !list.caption.is_empty();
+        refuse(n == 2 && is_named, "one pair of numbers stands alone: a square, or two queens")?;
+        let is_open = pattern!(OPEN_END).is_match(list.text);
+        refuse(is_open, "the last field is empty: it may be a missing value, or padding")?;
+
+        let is_serial =
+            first < 2 && list.is_like(next) && next.values().starts_with(&[first as u32 + 1]);
+        let solves = |start| read(start).is_ok_and(|one| one.is_solution());
+        let has_two = n > 4 && (is_serial || used > 1 && first == n - 1) && solves(1) && !solves(0);
+        let meanings =
+            "the first number may be a queen, or a serial number or size before the rest";
+        refuse_ambiguity(has_two, line, meanings, &[Form::Vector, Form::Numbered])?;
+        Ok((read(0)?, used))
     }
 }
