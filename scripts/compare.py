@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times this checkout beside release 0.1.0, which it builds from git history. Linux only.
 
-Both programs run at once on one CPU, and each is charged its own CPU time, so a noisy machine
-slows both alike. On large boards both compute the same shard, and their subtotals must agree.
+Both programs run at once on one CPU, so a noisy machine slows both alike. Whole counts must agree,
+and each is charged its own CPU time. On large boards, each program times samples of its own plan.
 
     scripts/compare.py                                     every case that this CPU can run
     scripts/compare.py split:avx2:21 backtrack:avx512:17   chosen cases
@@ -10,19 +10,18 @@ slows both alike. On large boards both compute the same shard, and their subtota
 
 import argparse
 import json
+import math
 import os
 import re
 import subprocess
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 BASELINE = "fca0de8"
 LARGEST_WHOLE = {"split": 22, "backtrack": 18}
-# A shard of this many takes one AVX-512 core about a quarter of a minute.
-SHARDS = {20: 1, 21: 2, 22: 10, 23: 40, 24: 200, 25: 1000, 26: 6000, 27: 30_000, 28: 200_000}
+LARGEST = {"split": 32, "backtrack": 18}
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ def parse_case(text: str) -> Case:
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not METHOD:KERNEL:N")
     case = Case(match[1], match[2], int(match[3]))
-    largest = max(SHARDS) if case.method == "split" else LARGEST_WHOLE[case.method]
+    largest = LARGEST[case.method]
     if case.n > largest:
         raise argparse.ArgumentTypeError(f"{text!r}: N must be at most {largest}")
     return case
@@ -79,33 +78,38 @@ def race(commands: list[list[str]]) -> list[tuple[float, str]]:
     return results
 
 
-def subtotals(checkpoint: Path) -> set[tuple[str, ...]]:
-    lines = checkpoint.read_text().splitlines()
-    return {tuple(line.split()[:2]) for line in lines if line[0].isdigit()}
-
-
-def compare(case: Case, programs: list[Path], sample: bool) -> str:
-    options = [str(case.n), "--method", case.method, "--kernel", case.kernel, "--threads=1", "-q"]
-    is_sampled = case.n > LARGEST_WHOLE[case.method] or sample and case.method == "split"
-    shards = SHARDS.get(case.n, 1) if is_sampled else 1
-    # Small counts are repeated, so that the start of a process does not decide the ratio.
-    repeats = max(1, min(200, 4 ** (19 - case.n))) if case.method == "split" else 1
-    seconds = [0.0, 0.0]
+def count(commands: list[list[str]], repeats: int) -> str:
+    old = new = 0.0
     for _ in range(repeats):
-        with tempfile.TemporaryDirectory() as scratch:
-            files = [Path(scratch, name) for name in ("old", "new")]
-            commands = [[str(program), *options] for program in programs]
-            if shards > 1:
-                for command, file in zip(commands, files, strict=True):
-                    command += ["--shard", f"0/{shards}", "--checkpoint", str(file)]
-            results = race(commands)
-            old, new = map(subtotals, files) if shards > 1 else (it[1] for it in results)
-            if old != new or not old:
-                sys.exit(f"error: the two programs disagree on {case}")
-        seconds = [total + it[0] / repeats for total, it in zip(seconds, results, strict=True)]
-    work = f"shard 0/{shards}" if shards > 1 else "whole"
-    times = f"{seconds[0]:.3g} | {seconds[1]:.3g} | {seconds[0] / seconds[1]:.2f}"
-    return f"| {case.method} | {case.kernel} | {case.n} | {work} | {times} |"
+        (old_seconds, old_count), (new_seconds, new_count) = race(commands)
+        if old_count != new_count or not old_count:
+            sys.exit(f"error: the two programs disagree on {' '.join(commands[0][1:])}")
+        old, new = old + old_seconds, new + new_seconds
+    return f"whole | {old / repeats:.3g} | {new / repeats:.3g} | {old / new:.2f}"
+
+
+def sample(commands: list[list[str]], seconds: int) -> str:
+    # Today's program spends its last quarter on the count, not on the time.
+    lengths = [f"--sample-for={it}s" for it in (seconds, seconds * 4 // 3)]
+    both = zip(commands, lengths, strict=True)
+    results = race([[it[0], "estimate", *it[1:], "--json", length] for it, length in both])
+    estimates = [json.loads(output) for _, output in results]
+    # An estimate goes by the clock, and each program had half of the CPU.
+    old, new = (it["seconds"] / 2 for it in estimates)
+    error = old / new * math.hypot(*(it["seconds_error"] / it["seconds"] for it in estimates))
+    return f"sampled | {old:.3g} | {new:.3g} | {old / new:.2f} ± {error:.2f}"
+
+
+def compare(case: Case, programs: list[Path], seconds: int) -> str:
+    options = [str(case.n), "--method", case.method, "--kernel", case.kernel, "--threads=1", "-q"]
+    commands = [[str(program), *options] for program in programs]
+    if case.n > LARGEST_WHOLE[case.method]:
+        times = sample(commands, seconds)
+    else:
+        # Small counts are repeated, so that the start of a process does not decide the ratio.
+        repeats = max(1, min(200, 4 ** (19 - case.n))) if case.method == "split" else 1
+        times = count(commands, repeats)
+    return f"| {case.method} | {case.kernel} | {case.n} | {times} |"
 
 
 def main() -> None:
@@ -113,7 +117,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("cases", nargs="*", type=parse_case, metavar="METHOD:KERNEL:N")
-    parser.add_argument("--sample", action="store_true", help="use shards for n = 21 and 22 too")
+    parser.add_argument("--seconds", type=int, default=60, help="how long to sample a large board")
     arguments = parser.parse_args()
 
     programs = [build_baseline(), build(PROJECT)]
@@ -129,7 +133,7 @@ def main() -> None:
     print("| Method | Kernel | n | Work | 0.1.0, seconds | Now | Times as fast |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for case in cases:
-        print(compare(case, programs, arguments.sample), flush=True)
+        print(compare(case, programs, arguments.seconds), flush=True)
 
 
 if __name__ == "__main__":

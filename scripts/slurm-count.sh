@@ -61,7 +61,7 @@ find_programs() {
     program=$(realpath -- "$program") script=$(realpath -- "$0")
     # A bad option is better found now than in K logs. This node need not have the GPUs that the
     # tasks will have, so the trial sees no GPU, and only the status for bad usage matters.
-    complaint=$(CUDA_VISIBLE_DEVICES='' "$program" 1 --threads 1 "${for_count[@]}" 2>&1 >/dev/null) || status=$?
+    complaint=$(CUDA_VISIBLE_DEVICES='' "$program" 10 --threads 1 "${for_count[@]}" 2>&1 >/dev/null) || status=$?
     [ "$status" -le 1 ] || refuse "${complaint#error: }"
 }
 
@@ -81,7 +81,7 @@ read_queue() {
 
 # Finds the shards that are not finished. If there are none, it merges at once and does not return.
 read_checkpoints() {
-    local file report begun=() status=0
+    local file option report begun=() status=0
     for file in "q$n"-*-of-"$shards".ckpt; do
         [ ! -s "$file" ] || begun+=("$file")
     done
@@ -91,6 +91,11 @@ read_checkpoints() {
         [ "$status" -eq 3 ] || exec "$BASH" "$script" --as-merge "$program" "$n" "$shards"
         mapfile -t unfinished < <(grep -oE '"missing_shards":\[[^]]*' <<<"$report" |
             grep -oE '"[0-9]+/' | tr -d '"/')
+        # A newer release may prefer another plan, whose blocks would not add up with these.
+        for option in method plan; do
+            [[ " ${for_count[*]} " =~ \ --${option}[\ =] ]] ||
+                for_count+=("--$option=$(grep -oE "\"$option\":\"?[a-z0-9]+" <<<"$report" | head -n 1 | grep -oE '[a-z0-9]+$')")
+        done
     fi
     [ ${#unfinished[@]} -gt 0 ] || mapfile -t unfinished < <(seq 0 $((shards - 1)))
 }

@@ -10,8 +10,9 @@ use common::checkpoints::fixture;
 use serde_json::json;
 
 /// Each fixture of format 2 is shard 0/2 of a count: its name, what it counts, and by which plan.
-const HALVES: [(&str, &str, &str); 8] = [
+const HALVES: [(&str, &str, &str); 9] = [
     ("v2-plain.ckpt", "12", "--method split --plan 1"),
+    ("v2-plan-3.ckpt", "12", "--method split --plan 3"),
     ("v2-constrained.ckpt", "10 --queen 3,5 --block 0,0", "--method split --plan 2"),
     ("v2-constrained-backtrack.ckpt", "10 --block 9,2", "--method backtrack --plan 2"),
     ("v2-by-column.ckpt", "8 --by-column", "--method split --plan 2"),

@@ -181,9 +181,9 @@ fn no_launch_can_fail_unnoticed() {
     for fault in ["watchdog", "refuses"] {
         let mut outcomes = (1..).map(|launch| {
             let machine = Machine::with(format!("{fault}={launch}").leak());
-            let output = machine.start("10 --device gpu").wait_with_output().unwrap();
+            let output = machine.start("12 --device gpu").wait_with_output().unwrap();
             let has_failed = machine.log().contains("fault");
-            let expected = if has_failed { (Some(1), "") } else { (Some(0), "724\n") };
+            let expected = if has_failed { (Some(1), "") } else { (Some(0), "14200\n") };
             assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stdout)), expected);
             has_failed
         });

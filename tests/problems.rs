@@ -258,7 +258,9 @@ fn what_no_plan_can_count_is_refused() {
         (refusal(by(Method::Split), blocked(33), Question::Total), "up to n = 32"),
         (refusal(by(Method::Split), plain(), Question::QuarterTurn), "by backtracking"),
         (refusal(Counter::new().with_plan(1), blocked(8), Question::Total), "plan 2 can"),
-        (refusal(Counter::new().with_plan(3), plain(), Question::Total), "no plan 3"),
+        (refusal(Counter::new().with_plan(3), plain(), Question::Total), "from 10 to 30"),
+        (refusal(Counter::new().with_plan(3), blocked(12), Question::Total), "plain boards"),
+        (refusal(Counter::new().with_plan(4), plain(), Question::Total), "no plan 4"),
     ] {
         assert!(cause.contains(expected), "{cause}");
     }

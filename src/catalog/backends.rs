@@ -26,7 +26,12 @@ pub(crate) trait Backends: Plan {
     }
 }
 
-impl Backends for split::Plan1 {
+/// The plans of the colour split for the total of a plain board.
+trait PlainSplit: SplitPlan {}
+impl PlainSplit for split::Plan1 {}
+impl PlainSplit for split::Plan3 {}
+
+impl<P: PlainSplit> Backends for P {
     fn cpu_worker(&self, instructions: Instructions) -> Box<dyn Worker + '_> {
         split::cpu::worker(self, instructions)
     }
@@ -38,7 +43,7 @@ impl Backends for split::Plan1 {
     // Consecutive units share a job, and a chunk is just long enough to repay its preparation.
     // Longer ones would delay an honest estimate of the time left, which needs many jobs.
     fn cpu_chunk(&self) -> u64 {
-        match self.layout().n {
+        match self.layout().queens() {
             ..=23 => 64,
             24 => 16,
             25 | 26 => 4,
@@ -48,7 +53,7 @@ impl Backends for split::Plan1 {
 
     // From n = 24 on, a chunk is between 20 seconds and a few minutes of one CPU core's work.
     fn gpu_chunk(&self) -> u64 {
-        match self.layout().n {
+        match self.layout().queens() {
             ..=23 => 512,
             24 => 256,
             25 | 26 => 64,

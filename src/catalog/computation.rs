@@ -56,7 +56,8 @@ impl Computation {
         let solutions = |row| -> Box<dyn Backends> {
             match (name.method(), name.version()) {
                 (Method::Split, 1) => Box::new(split::Plan1::new(n)),
-                (Method::Split, _) => Box::new(split::Plan2::new(board, row)),
+                (Method::Split, 2) => Box::new(split::Plan2::new(board, row)),
+                (Method::Split, _) => Box::new(split::Plan3::new(n)),
                 (Method::Backtrack, 1) => Box::new(backtrack::Plan1::new(n)),
                 (Method::Backtrack, _) => Box::new(backtrack::Plan2::new(board, row)),
             }

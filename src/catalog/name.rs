@@ -4,14 +4,16 @@
 //! | --- | --- |
 //! | 1 | The total and the classes of a plain board; by backtracking, also its columns. |
 //! | 2 | Every board and every question. |
+//! | 3 | The total and the classes of a plain board of even size from 10 to 30, by split. |
 
 use std::fmt;
 
 use super::choice::faster_method;
 use crate::error::{Error, MAX_N};
 use crate::plan::{Method, Problem, Question};
+use crate::split::Plan3;
 
-const NEWEST_VERSION: u32 = 2;
+const NEWEST_VERSION: u32 = 3;
 
 /// Names the numbered units of a count. Two counts with the same name can share their checkpoints.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +36,10 @@ impl PlanName {
             1 if !has_version_1(&problem, method) => {
                 format!("plan 1 cannot count {problem} by {method}; plan 2 can")
             }
+            3 if !has_version_3(&problem, method) => format!(
+                "plan 3 cannot count {problem} by {method}: it is for split on plain boards of even \
+                 size from 10 to 30, and gives the total and the classes"
+            ),
             1..=NEWEST_VERSION => return Ok(Self { problem, method, version }),
             _ => {
                 format!("there is no plan {version}: this release has plans 1 to {NEWEST_VERSION}")
@@ -61,7 +67,7 @@ impl PlanName {
     pub fn runs_on_gpus(&self) -> bool {
         let is_plain_total =
             self.problem.board().is_plain() && self.problem.question() == Question::Total;
-        is_plain_total && (self.method, self.version) == (Method::Split, 1)
+        is_plain_total && self.method == Method::Split && matches!(self.version, 1 | 3)
     }
 
     /// Whether the records of one plan serve the other. That holds for equal names, and in plan 1
@@ -115,6 +121,12 @@ fn has_version_1(problem: &Problem, method: Method) -> bool {
         }
 }
 
+fn has_version_3(problem: &Problem, method: Method) -> bool {
+    method == Method::Split
+        && has_version_1(problem, method)
+        && Plan3::serves(problem.board().size() as usize)
+}
+
 /// A problem, with as much of its plan as the user has chosen.
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -132,7 +144,11 @@ impl Request<'_> {
             Some(1) if !has_version_1(problem, Method::Split) => Method::Backtrack,
             _ => faster_method(problem),
         });
-        let version = version.unwrap_or(if has_version_1(problem, method) { 1 } else { 2 });
+        let version = version.unwrap_or(match problem {
+            _ if has_version_3(problem, method) => 3,
+            _ if has_version_1(problem, method) => 1,
+            _ => 2,
+        });
         PlanName::new(problem.clone(), method, version)
     }
 

@@ -156,7 +156,7 @@ fn what_cannot_be_used_is_named_and_left_alone() {
         (with_header("n=8", "n=99"), "header, line 1, is damaged"),
         (with_header("backtrack", "split"), "by split, not of n = 8 by backtrack"),
         (with_header("plan=1", "plan=2"), "21 units in blocks of 1, not 4"),
-        (with_header("plan=1", "plan=3"), "there is no plan 3"),
+        (with_header("plan=1", "plan=4"), "there is no plan 4"),
         (with_header("block=1", "block=0"), "header, line 1, is damaged"),
         (with_lines(&["21 0 avx2"]), "line 2 has a block that the plan lacks"),
         (with_lines(&["0 0 avx2", "1 -2 avx2"]), "line 3 is no record"),

@@ -2,6 +2,7 @@
 
 use super::job::{Job, SplitPlan};
 use super::layout::{Layout, PerColour};
+use super::seam::Seams;
 use super::seeds::{Row, Seed, SeedFinder};
 use super::sets::{Lines, Set, members, size};
 use super::star::STAR_SETS;
@@ -46,7 +47,8 @@ fn triple(layout: &Layout, job: &Job, sets: &PerColour<Vec<Set>>, dice: &mut Dic
     let seeds = layout.seed_rows().zip(others).zip(job.seed_columns(layout));
     let costs =
         seeds.zip(layout.table_rows().zip(own)).map(|(((rows, other), columns), table_rows)| {
-            let finder = SeedFinder::new(rows, &layout.seed_columns, columns, &layout.open);
+            let finder =
+                SeedFinder::new((rows, &layout.seed_columns), columns, &layout.open, Seams::NONE);
             let seeds = finder.find(rows.all() ^ other);
             let is_marked = layout.is_marked_among(columns);
             let groups = if is_marked { size(columns).min(seeds.len()) } else { 1 };

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::layout::{Layout, PerColour};
+use super::seam::Seams;
 use super::sets::Set;
 use super::star::{Star, sets_of};
 use crate::plan::Plan;
@@ -10,6 +11,11 @@ use crate::plan::Plan;
 /// A plan whose units are parts of the colour split's sum.
 pub(crate) trait SplitPlan: Plan {
     fn layout(&self) -> &Layout;
+
+    /// Whether its jobs have [seams](super::seam).
+    fn has_seams(&self) -> bool {
+        false
+    }
 
     /// The job that `unit` belongs to.
     fn job(&self, unit: u64) -> Job;
@@ -27,6 +33,7 @@ pub(crate) struct Job {
     pub(super) columns: Vec<(Set, u32)>,
     /// A term counts as often as the weight of its rows times the weight of its Co.
     pub(super) row_weights: RowWeights,
+    pub(super) seams: Seams,
 }
 
 impl Job {

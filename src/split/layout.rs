@@ -31,7 +31,8 @@ pub(super) type OpenSquares = [u32; MAX_N as usize];
 /// The rows and columns that need a queen, by parity, and the squares that are open.
 #[derive(Clone)]
 pub(crate) struct Layout {
-    pub(crate) n: usize,
+    /// With [seams](super::seam), it is one more than the size of the board that is counted.
+    pub(super) n: usize,
     pub(super) even_rows: Lines,
     pub(super) odd_rows: Lines,
     /// The columns of Ce, which the seeds fill. They are the even ones, unless a plan swaps the
@@ -67,7 +68,7 @@ impl Layout {
     }
 
     /// How many queens are still to be placed.
-    pub(super) fn queens(&self) -> usize {
+    pub(crate) fn queens(&self) -> usize {
         self.even_rows.count() + self.odd_rows.count()
     }
 

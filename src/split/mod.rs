@@ -52,6 +52,8 @@
 //! Blocked squares change none of this, since each colour just avoids its own. A given queen takes
 //! away its row and its column, and blocks its diagonals.
 //!
+//! On a plain board of even size, [`seam`] lets one table serve several terms.
+//!
 //! # The way of one unit
 //!
 //! 1. A plan in [`plans`] turns the unit's number into a [`Job`](job::Job), which has one Ce, and
@@ -69,6 +71,7 @@ mod layout;
 mod plans;
 mod reference;
 mod routes;
+mod seam;
 mod seeds;
 mod sets;
 mod star;
@@ -79,3 +82,4 @@ pub(crate) use cost::cost;
 pub(crate) use job::SplitPlan;
 pub(crate) use plans::plan1::Plan1;
 pub(crate) use plans::plan2::Plan2;
+pub(crate) use plans::plan3::Plan3;

@@ -27,6 +27,10 @@ pub(super) fn sum(layout: &Layout, job: &Job, rows: PerColour<&[Set]>) -> Subtot
 
 /// The weighted sum, over every Co, of black's placements times white's.
 pub(super) fn terms(layout: &Layout, open: &OpenSquares, job: &Job, rows: PerColour<Set>) -> u128 {
+    job.seams.boards(layout).map(|board| terms_on(&board, open, job, rows)).sum()
+}
+
+fn terms_on(layout: &Layout, open: &OpenSquares, job: &Job, rows: PerColour<Set>) -> u128 {
     let Layout { even_rows: even, odd_rows: odd, .. } = layout;
     let (ro, re) = (rows.black, even.all() ^ rows.white);
     let seed_columns = job.seed_columns(layout);

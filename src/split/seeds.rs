@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use super::layout::OpenSquares;
+use super::seam::{SEAM, Seams};
 use super::sets::{Lines, MAX_LINES, Set, members};
 
 /// Longer lists are found anew each time. That costs little compared with extending them.
@@ -47,18 +48,49 @@ fn squares_in(columns: &Lines, set: Set, squares: u32) -> u32 {
 /// Finds the seeds that fill one set of seed columns.
 pub(super) struct SeedFinder {
     all_rows: Set,
-    rows: [Row; MAX_LINES],
-    columns: u32,
+    /// There is one way for the rows and the columns to lie, unless they have a seam. Each way comes
+    /// with the rows that it moves, since it is nothing new to a set without them.
+    ways: Vec<(Set, Squares)>,
 }
 
 impl SeedFinder {
-    pub(super) fn new(rows: &Lines, columns: &Lines, set: Set, open: &OpenSquares) -> Self {
-        let (all_rows, rows) = (rows.all(), Row::all(rows, columns, set, open));
-        Self { all_rows, rows, columns: squares_in(columns, set, u32::MAX) }
+    pub(super) fn new(
+        (rows, columns): (&Lines, &Lines),
+        set: Set,
+        open: &OpenSquares,
+        seams: Seams,
+    ) -> Self {
+        let mut ways = Vec::new();
+        for (rows, moved) in seams.rows(rows, rows.all()).zip([0, SEAM]) {
+            let way = |columns| (moved, Squares::new(&rows, &columns, set, open));
+            ways.extend(seams.seed_columns(columns, set).map(way));
+        }
+        Self { all_rows: rows.all(), ways }
     }
 
     /// Each way in which the rows of `set` fill the columns. There are as many rows as columns.
     pub(super) fn find(&self, set: Set) -> Vec<Seed> {
+        let mut seeds = self.ways[0].1.find(set);
+        for (_, squares) in self.ways[1..].iter().filter(|&&(moved, _)| set & moved == moved) {
+            seeds.append(&mut squares.find(set));
+        }
+        seeds
+    }
+}
+
+/// The squares where the seed rows meet one set of seed columns.
+struct Squares {
+    rows: [Row; MAX_LINES],
+    columns: u32,
+}
+
+impl Squares {
+    fn new(rows: &Lines, columns: &Lines, set: Set, open: &OpenSquares) -> Self {
+        let rows = Row::all(rows, columns, set, open);
+        Self { rows, columns: squares_in(columns, set, u32::MAX) }
+    }
+
+    fn find(&self, set: Set) -> Vec<Seed> {
         let Some(mut row) = set.checked_ilog2().map(|bit| bit as usize) else {
             return vec![[0, 0]];
         };

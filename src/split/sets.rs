@@ -84,6 +84,13 @@ impl Lines {
         self.line_of_bit[bit].into()
     }
 
+    /// These lines, and if they have a [seam](super::seam), also the same with line 0 at the far edge.
+    pub(super) fn with_seam(self, has_seam: bool) -> impl Iterator<Item = Self> + Clone {
+        let mut moved = self;
+        moved.line_of_bit[0] = self.n.saturating_sub(1) as u8;
+        [self, moved].into_iter().take(1 + usize::from(has_seam))
+    }
+
     /// The bit that stands for `line`, which must be one of these.
     pub(super) fn bit_of(&self, line: usize) -> usize {
         (0..self.count).find(|&bit| self.line(bit) == line).expect("the line needs a queen")

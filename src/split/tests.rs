@@ -11,10 +11,23 @@ use super::layout::{Layout, PerColour};
 use super::plans::plan1::stars::{choose_paths, cut_into_stars};
 use super::sets::{Set, members, size};
 use super::star::{STAR_SETS, Star, sets_of};
-use super::{Plan1, Plan2, SplitPlan, cpu, reference};
+use super::{Plan1, Plan2, Plan3, SplitPlan, cpu, reference};
 use crate::board::{Board, Square};
 use crate::plan::{Plan, Subtotal, Worker};
 use crate::simd::{Instructions, Slices, for_each_kernel};
+
+/// The plans that may be the default for these sizes, each with a name for messages.
+pub(super) fn plain_plans(
+    sizes: impl IntoIterator<Item = usize>,
+) -> impl Iterator<Item = (String, Box<dyn SplitPlan>)> {
+    sizes.into_iter().flat_map(|n| {
+        let mut plans: Vec<(_, Box<dyn SplitPlan>)> = vec![(1, Box::new(Plan1::new(n)))];
+        if Plan3::serves(n) {
+            plans.push((3, Box::new(Plan3::new(n))));
+        }
+        plans.into_iter().map(move |(version, plan)| (format!("plan {version} of n = {n}"), plan))
+    })
+}
 
 pub(super) fn unit_by_reference(plan: &dyn SplitPlan, unit: u64) -> Subtotal {
     let job = plan.job(unit);
@@ -53,15 +66,15 @@ fn every_unit_of_small_boards_equals_the_reference() {
     // OEIS A000170
     let published =
         [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365_596, 2_279_184];
-    for (n, published) in published.into_iter().enumerate() {
-        let plan = Plan1::new(n);
-        let by_reference = |unit| unit_by_reference(&plan, unit).total;
+    for (name, plan) in plain_plans(0..published.len()) {
+        let (plan, published) = (&*plan, published[plan.layout().queens()]);
+        let by_reference = |unit| unit_by_reference(plan, unit).total;
         let expected: Vec<u128> = (0..plan.units()).map(by_reference).collect();
-        assert_eq!(expected.iter().sum::<u128>(), published, "n = {n}");
+        assert_eq!(expected.iter().sum::<u128>(), published, "{name}");
         for_each_kernel!(kernel, v => {
-            let mut worker = SplitWorker::<_, u16>::new(v, &plan);
+            let mut worker = SplitWorker::<_, u16>::new(v, plan);
             for (unit, &expected) in (0..).zip(&expected) {
-                assert_eq!(worker.finish(unit).total, expected, "{kernel}, n = {n}, unit {unit}");
+                assert_eq!(worker.finish(unit).total, expected, "{kernel}, {name}, unit {unit}");
             }
         });
     }
@@ -81,10 +94,10 @@ pub(super) fn thin_out(stars: &[Star], sets: usize, random: &mut fastrand::Rng) 
 #[test]
 fn sampled_pieces_equal_the_reference_at_every_size() {
     let mut random = fastrand::Rng::with_seed(4);
-    for n in 16..=32 {
-        let plan = Plan1::new(n);
+    for (name, plan) in plain_plans(16..=32) {
+        let plan = &*plan;
         // The reference takes 2.5 times as long for each step of n.
-        let (samples, sets) = match n {
+        let (samples, sets) = match plan.layout().queens() {
             ..=20 => (4, STAR_SETS),
             21..=25 => (3, 3),
             _ => (1, 1),
@@ -97,13 +110,13 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
             let expected = stars_by_reference(layout, &job, stars);
             for_each_kernel!(kernel, v => {
                 let sum = stars_by_kernel(v, layout, plan.job(unit), stars);
-                assert_eq!(sum, expected, "{kernel}, n = {n}, unit {unit}, {stars:?}");
+                assert_eq!(sum, expected, "{kernel}, {name}, unit {unit}, {stars:?}");
             });
             expected
         });
         assert!(
             draws.by_ref().filter(|&subtotal| subtotal > 0).nth(samples - 1).is_some(),
-            "n = {n}"
+            "{name}"
         );
     }
 }
@@ -140,10 +153,11 @@ impl Cell for u8 {
 
 #[test]
 fn triples_with_saturated_cells_are_recounted() {
-    let plan = Plan1::new(14);
-    let mut worker = SplitWorker::<_, u8>::new(crate::simd::portable::Portable, &plan);
-    let subtotal = |unit| worker.finish(unit).total;
-    assert_eq!((0..plan.units()).map(subtotal).sum::<u128>(), 365_596);
+    for (name, plan) in plain_plans([14]) {
+        let mut worker = SplitWorker::<_, u8>::new(crate::simd::portable::Portable, &*plan);
+        let subtotal = |unit| worker.finish(unit).total;
+        assert_eq!((0..plan.units()).map(subtotal).sum::<u128>(), 365_596, "{name}");
+    }
 }
 
 #[test]
@@ -192,17 +206,16 @@ fn stars_hold_each_set_once() {
 /// Whole counts show this only up to the sizes that can be counted.
 #[test]
 fn the_units_of_one_ce_hold_each_kept_pair_of_row_sets_once() {
-    for n in 22..=32 {
-        let plan = Plan1::new(n);
-        let job = plan.job(plan.units() / if n < 28 { 3 } else { 3000 });
+    for (name, plan) in plain_plans(22..=32) {
+        let job = plan.job(plan.units() / if plan.layout().queens() < 28 { 3 } else { 3000 });
         let (mut pairs, mut expected) = (HashSet::new(), 0.0);
         for unit in job.units.clone() {
             let PerColour { black, white } = job.runs_of(unit).map(Run::sets);
             assert!(white.iter().all(|&set| black.iter().all(|&ro| pairs.insert((set, ro)))));
             expected += plan.work(unit);
         }
-        assert!(job.units.clone().count() > 1, "n = {n}: the sample has a single unit");
-        assert_eq!(pairs.len() as f64, expected, "n = {n}, Ce = {:b}", job.ce);
+        assert!(job.units.clone().count() > 1, "{name}: the sample has a single unit");
+        assert_eq!(pairs.len() as f64, expected, "{name}, Ce = {:b}", job.ce);
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use super::observer::{Poll, never_stop, polling};
 use super::position::{Columns, Moves, Position, ROWS};
-use super::{best_instructions, with_features};
+use super::with_features;
 use crate::board::{Board, BoardError, Solution};
 use crate::simd::Instructions;
 
@@ -40,7 +40,7 @@ impl Board {
 
     fn any_polled<E>(&self, poll: &mut impl Poll<E>) -> Result<Option<Solution>, E> {
         let (position, mut columns) = Position::of(self);
-        let mut decider = Decider::new(best_instructions(), self.size());
+        let mut decider = Decider::new(Instructions::fastest(), self.size());
         let is_solved = decider.solve(&position, &mut columns, poll)?;
         Ok(is_solved.then(|| Solution::from_bytes(&columns[..self.size() as usize])))
     }

@@ -8,12 +8,12 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
-use super::best_instructions;
 use super::decide::Decider;
 use super::observer::{Poll, never_stop, polling};
 use super::position::{Columns, Moves, Position};
 use super::tail::{Ending, TAIL_ROWS, Tail};
 use crate::board::{Board, BoardError, Solution, Square};
+use crate::simd::Instructions;
 
 /// The largest plain board whose first solution [`Board::first`] searches for.
 pub const MAX_FIRST_N: u32 = 35;
@@ -32,7 +32,7 @@ impl Board {
     /// ```
     pub fn solutions(&self) -> Solutions {
         let (root, columns) = Position::of(self);
-        let instructions = best_instructions();
+        let instructions = Instructions::fastest();
         Solutions {
             n: self.size() as usize,
             waiting: Some(root),

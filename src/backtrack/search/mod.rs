@@ -22,7 +22,3 @@ macro_rules! with_features {
     };
 }
 use with_features;
-
-fn best_instructions() -> crate::simd::Instructions {
-    crate::simd::Instructions::fastest()
-}

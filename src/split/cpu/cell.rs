@@ -24,7 +24,7 @@ pub(in crate::split) trait Cell: Copy + Default + Ord + 'static {
     }
 }
 
-/// From this many queens on, cells come near 2^16: samples reach 29,000 at n = 30, and pass it at 32.
+/// From this many queens on, cells come near 2^16. Samples reach 13,000 at n = 28, and 45,000 at 30.
 pub(in crate::split) const WIDE_FROM: usize = 30;
 
 impl Cell for u16 {

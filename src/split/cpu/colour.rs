@@ -7,6 +7,7 @@ use crate::simd::{COUNTERS, Slices};
 use crate::split::job::{Job, ties_of};
 use crate::split::layout::{Layout, PerColour};
 use crate::split::routes::Routes;
+use crate::split::seam::Seams;
 use crate::split::seeds::{Row, SeedFinder, Seeds};
 use crate::split::sets::{Lines, MAX_LINES, Set, members, size};
 use crate::split::star::{Star, sets_of};
@@ -30,7 +31,8 @@ impl<'a, V: Slices> Prepared<'a, V> {
 
         let rows = layout.seed_rows().zip(layout.table_rows());
         let columns = job.seed_columns(layout).zip(Job::wanted(layout, &columns));
-        let colours = rows.zip(columns).map(|(rows, columns)| Colour::new(layout, rows, columns));
+        let colours =
+            rows.zip(columns).map(|(rows, columns)| Colour::new(layout, rows, columns, job.seams));
         Self { layout, job, colours, cells }
     }
 }
@@ -76,8 +78,8 @@ pub(super) struct Colour<'a, V: Slices> {
 pub(super) struct Route<V> {
     pub(super) sets: Routes,
     pub(super) targets: Targets<V>,
-    /// For each bit of the table rows, that row as a pool needs it.
-    pub(super) rows: [Row; MAX_LINES],
+    /// For each bit of the table rows, that row. A seam has two.
+    pub(super) rows: [Vec<Row>; MAX_LINES],
     pub(super) list_numbers: ListNumbers,
     /// How many nodes a seed has lately put into a last list, on average, once that is known.
     pub(super) nodes_per_seed: std::cell::Cell<Option<f32>>,
@@ -88,9 +90,15 @@ impl<'a, V: Slices> Colour<'a, V> {
         layout: &'a Layout,
         (seed_rows, table_rows): (&'a Lines, &'a Lines),
         (seed_columns, wanted): (Set, Vec<Set>),
+        seams: Seams,
     ) -> Self {
         let seeds_on = |open| {
-            Seeds::new(SeedFinder::new(seed_rows, &layout.seed_columns, seed_columns, &open))
+            Seeds::new(SeedFinder::new(
+                (seed_rows, &layout.seed_columns),
+                seed_columns,
+                &open,
+                seams,
+            ))
         };
         let seeds = match layout.is_marked_among(seed_columns) {
             false => vec![(None, seeds_on(layout.open))],
@@ -103,7 +111,10 @@ impl<'a, V: Slices> Colour<'a, V> {
             let routes = Routes::leading_to(&wanted, &layout.table_columns);
             let targets = Targets::new(&routes, &layout.table_columns, table_rows);
             let columns = &layout.table_columns;
-            let rows = Row::all(table_rows, columns, columns.all(), &layout.open);
+            let rows = std::array::from_fn(|bit| {
+                let row = |rows| Row::all(&rows, columns, columns.all(), &layout.open)[bit];
+                seams.rows(table_rows, 1 << bit).map(row).collect()
+            });
             let list_numbers = ListNumbers::new(&routes, layout);
             Route { sets: routes, targets, rows, list_numbers, nodes_per_seed: None.into() }
         });

@@ -131,8 +131,8 @@ impl<V: Slices> Search<V> {
     fn grow_lists(&mut self, colour: &Colour<V>, route: &Route<V>, path: &[usize], reused: usize) {
         for (level, &bit) in route.sets.levels().iter().zip(path).skip(reused) {
             let (before, after) = self.lists.split_at_mut(level.size());
-            let row = colour.table_rows.line(bit);
-            after[0].grow_from(self.v, &before[level.size() - 1], level, colour.layout, row);
+            let (before, columns) = (&before[level.size() - 1], &colour.layout.table_columns);
+            after[0].grow_from(self.v, before, level, columns, &route.rows[bit]);
         }
     }
 
@@ -140,7 +140,7 @@ impl<V: Slices> Search<V> {
     fn grow_pools(&mut self, route: &Route<V>, path: &[usize], reused: usize) {
         for (queens, &bit) in path.iter().enumerate().skip(reused) {
             let (before, after) = self.pools.split_at_mut(queens + 1);
-            after[0].grow_from(self.v.widest(), &before[queens], route.rows[bit], &mut self.queue);
+            after[0].grow_from(self.v.widest(), &before[queens], &route.rows[bit], &mut self.queue);
         }
     }
 }

@@ -5,10 +5,9 @@
 use std::hint::select_unpredictable;
 
 use crate::simd::Lanes;
-use crate::split::layout::Layout;
 use crate::split::routes::Level;
-use crate::split::seeds::Seed;
-use crate::split::sets::{MAX_LINES, with_constant};
+use crate::split::seeds::{Row, Seed};
+use crate::split::sets::{Lines, MAX_LINES, with_constant};
 
 /// Pads lists to whole vectors. As either mask it attacks every square, so nothing comes of it.
 pub(super) const DEAD: u32 = u32::MAX;
@@ -62,19 +61,19 @@ impl<V: Lanes> Lists<V> {
         }
     }
 
-    /// Becomes the lists of `level`: those of the level before, with a queen more in `row`.
+    /// Becomes the lists of `level`: those of the level before, with a queen more in one of `rows`.
     pub(super) fn grow_from(
         &mut self,
         v: V,
         before: &Self,
         level: &Level,
-        layout: &Layout,
-        row: usize,
+        columns: &Lines,
+        rows: &[Row],
     ) {
         assert_eq!(before.spans.len(), level.parent_sets());
         with_constant!(SIZE = level.size() => v.enabled(
             #[inline(always)]
-            || self.grow::<SIZE>(v, before, level, layout, row)
+            || self.grow::<SIZE>(v, before, level, columns, rows)
         ));
     }
 
@@ -85,55 +84,35 @@ impl<V: Lanes> Lists<V> {
         v: V,
         before: &Self,
         level: &Level,
-        layout: &Layout,
-        row: usize,
+        columns: &Lines,
+        rows: &[Row],
     ) {
-        // A queen on a closed square clashes with every node, or at least makes it dead.
-        let (columns, mut queens) = (&layout.table_columns, [[DEAD; 2]; MAX_LINES]);
-        for (bit, queen) in queens.iter_mut().enumerate().take(columns.count()) {
-            if layout.open[row] >> columns.line(bit) & 1 == 1 {
-                let [sum, difference] = columns.diagonals(row, columns.line(bit));
-                *queen = [1 << sum, 1 << (31 - difference)];
-            }
-        }
+        let queens = [rows[0], rows[rows.len() - 1]].map(|row| queens_in(row, columns));
+        let queens = &queens[..rows.len()];
         let longest = before.spans.iter().map(|span| span.end - span.start).fold(1, u32::max);
         let sets = level.parents().as_chunks::<SIZE>().0;
         self.spans.resize(sets.len(), EMPTY);
         let (from_spans, from) = (before.spans.as_ptr(), before.masks.each_ref().map(Vec::as_ptr));
         let mut nodes = V::WIDTH;
         for (sets, spans) in sets.chunks(STRIP).zip(self.spans.chunks_mut(STRIP)) {
-            let most = sets.len() * SIZE * longest as usize;
+            let most = sets.len() * SIZE * rows.len() * longest as usize;
             reserve(v, &mut self.masks, nodes / V::WIDTH + most + 1);
             let to = self.masks.each_mut().map(|masks| masks.as_mut_ptr().cast::<u32>());
             for (parents, span) in sets.iter().zip(spans) {
                 let start = (nodes / V::WIDTH) as u32;
                 // SAFETY: a parent's number is below `parent_sets`, which `grow_from` checked
                 // against `before.spans`, and its column is a bit of a set. Those spans, and vector
-                // 0, lie within `before.masks`. A list gets at most `SIZE * longest` vectors, and a
-                // store reaches at most one further; that much is reserved.
+                // 0, lie within `before.masks`. A list gets at most `SIZE * longest` vectors for each
+                // row, and a store reaches at most one further; that much is reserved.
                 unsafe {
-                    let store = |direction: usize, at: usize, masks: V::Vector| {
-                        to[direction].add(at).cast::<V::Vector>().write_unaligned(masks);
-                    };
-                    for parent in parents {
-                        let queen = *queens.get_unchecked(usize::from(parent.column));
-                        let queen = [v.splat(queen[0]), v.splat(queen[1])];
-                        let parent = *from_spans.add(parent.number.into());
-                        let mut i = parent.start as usize;
-                        loop {
-                            let node = [*from[0].add(i), *from[1].add(i)];
-                            let clash = v.or(v.and(node[0], queen[0]), v.and(node[1], queen[1]));
-                            let safe = v.zero_lanes(clash);
-                            store(0, nodes, v.compress(v.or(node[0], queen[0]), safe));
-                            store(1, nodes, v.compress(v.or(node[1], queen[1]), safe));
-                            nodes += safe.count_ones() as usize;
-                            i += 1;
-                            if i >= parent.end as usize {
-                                break;
-                            }
+                    for queens in queens {
+                        for parent in parents {
+                            let queen = *queens.get_unchecked(usize::from(parent.column));
+                            let span = *from_spans.add(parent.number.into());
+                            nodes = sift(v, from, span, queen, to, nodes);
                         }
                     }
-                    store(0, nodes, v.splat(DEAD));
+                    to[0].add(nodes).cast::<V::Vector>().write_unaligned(v.splat(DEAD));
                 }
                 nodes = nodes.next_multiple_of(V::WIDTH);
                 let end = (nodes / V::WIDTH) as u32;
@@ -141,6 +120,54 @@ impl<V: Lanes> Lists<V> {
             }
         }
         self.vectors = nodes / V::WIDTH;
+    }
+}
+
+/// For each bit of `columns`, the diagonals of a queen in `row`. A queen on a closed square clashes
+/// with every node, or at least makes it dead.
+#[inline(always)]
+fn queens_in(row: Row, columns: &Lines) -> [[u32; 2]; MAX_LINES] {
+    let mut queens = [[DEAD; 2]; MAX_LINES];
+    for (bit, queen) in queens.iter_mut().enumerate().take(columns.count()) {
+        let square = 1 << (columns.line(bit) / 2);
+        if row.open & square != 0 {
+            *queen = row.shifts.map(|shift| square << shift);
+        }
+    }
+    queens
+}
+
+/// Appends the nodes of `span` that allow `queen`, with the queen added, to the `len` nodes at `to`.
+/// Returns the new length.
+///
+/// # Safety
+/// `from` must have the vectors of `span`, and the first even if it is empty. `to` must have room
+/// for as many more.
+#[inline(always)]
+unsafe fn sift<V: Lanes>(
+    v: V,
+    from: [*const V::Vector; 2],
+    span: Span,
+    queen: [u32; 2],
+    to: [*mut u32; 2],
+    mut len: usize,
+) -> usize {
+    let queen = [v.splat(queen[0]), v.splat(queen[1])];
+    let mut i = span.start as usize;
+    loop {
+        // SAFETY: the caller vouches for this vector.
+        let node = unsafe { [*from[0].add(i), *from[1].add(i)] };
+        let safe = v.zero_lanes(v.or(v.and(node[0], queen[0]), v.and(node[1], queen[1])));
+        for direction in 0..2 {
+            let kept = v.compress(v.or(node[direction], queen[direction]), safe);
+            // SAFETY: `len` has grown by at most a vector for each vector before this one.
+            unsafe { to[direction].add(len).cast::<V::Vector>().write_unaligned(kept) };
+        }
+        len += safe.count_ones() as usize;
+        i += 1;
+        if i >= span.end as usize {
+            return len;
+        }
     }
 }
 

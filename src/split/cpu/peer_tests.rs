@@ -18,6 +18,7 @@ use crate::split::cover::stars_of;
 use crate::split::job::{Job, RowWeights, Run};
 use crate::split::layout::{Layout, PerColour};
 use crate::split::plans::bound::can_share_a_colour;
+use crate::split::seam::Seams;
 use crate::split::seeds::SeedFinder;
 use crate::split::sets::{Lines, Set, members, size};
 
@@ -79,6 +80,7 @@ fn part<V: Slices>(v: V, n: usize, number: u32) -> u128 {
 fn sum<V: Slices>(v: V, layout: &Layout, all_ce: &[Set], all_rows: &[u32]) -> u128 {
     let (n, all_co) = (layout.n, layout.table_columns.sets_of_size(size(all_rows[0] & ODD)));
     let job = Job {
+        seams: Seams::NONE,
         ce: all_ce[0],
         units: 0..0,
         runs: PerColour { black: Vec::new(), white: Vec::new() },
@@ -117,8 +119,12 @@ fn sum<V: Slices>(v: V, layout: &Layout, all_ce: &[Set], all_rows: &[u32]) -> u1
                           sides: &[(Set, Side<V>)],
                           is_wanted: &dyn Fn(&u32) -> bool| {
             let columns = (ce ^ flip) & layout.seed_columns.all();
-            let finder =
-                SeedFinder::new(colour.seed_rows, &layout.seed_columns, columns, &layout.open);
+            let finder = SeedFinder::new(
+                (colour.seed_rows, &layout.seed_columns),
+                columns,
+                &layout.open,
+                Seams::NONE,
+            );
             let mut tables: BTreeMap<u32, Vec<u16>> = BTreeMap::new();
             for (seed_rows, side) in sides {
                 let all_rows = side.sets.iter().map(|&(set, _)| {

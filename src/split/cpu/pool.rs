@@ -56,22 +56,25 @@ impl Pool {
         }
     }
 
-    /// Becomes the nodes of `parents` with a queen more in `row`. `queue` is scratch space.
-    pub(super) fn grow_from<V: Lanes>(&mut self, v: V, parents: &Self, row: Row, queue: &mut Self) {
+    /// Becomes the nodes of `parents` with a queen more in one of `rows`. `queue` is scratch space.
+    pub(super) fn grow_from<V: Lanes>(
+        &mut self,
+        v: V,
+        parents: &Self,
+        rows: &[Row],
+        queue: &mut Self,
+    ) {
         (self.len, queue.len) = (0, 0);
         queue.reserve(CHUNK_CAPACITY);
         v.enabled(
             #[inline(always)]
             || {
                 for first in (0..parents.len).step_by(CHUNK) {
-                    self.reserve(CHUNK_CAPACITY);
-                    self.add_children(
-                        v,
-                        parents,
-                        first..parents.len.min(first + CHUNK),
-                        row,
-                        queue,
-                    );
+                    for &row in rows {
+                        self.reserve(CHUNK_CAPACITY);
+                        let chunk = first..parents.len.min(first + CHUNK);
+                        self.add_children(v, parents, chunk, row, queue);
+                    }
                 }
             },
         );

@@ -16,7 +16,7 @@ use crate::split::star::{Star, evenly, sets_of};
 
 pub(crate) fn worker(plan: &dyn SplitPlan, instructions: Instructions) -> Box<dyn Worker + '_> {
     #[cfg(target_arch = "x86_64")]
-    if let (Instructions::Avx512(v), true) = (instructions, has_short_lists(plan.layout())) {
+    if let (Instructions::Avx512(v), true) = (instructions, has_short_lists(plan)) {
         return Box::new(SplitWorker::<_, u16>::new(Avx512Narrow::from(v), plan));
     }
     with_vectors!(v = instructions => match plan.layout().queens() {
@@ -25,10 +25,16 @@ pub(crate) fn worker(plan: &dyn SplitPlan, instructions: Instructions) -> Box<dy
     })
 }
 
-/// Whether most lists would leave 16 lanes half empty. A marked column divides them further.
+/// Whether most lists would leave 16 lanes half empty. A marked column divides the lists further,
+/// and seams join them.
 #[cfg(target_arch = "x86_64")]
-fn has_short_lists(layout: &crate::split::layout::Layout) -> bool {
-    layout.queens() <= if layout.marked_column.is_some() { 24 } else { 20 }
+fn has_short_lists(plan: &dyn SplitPlan) -> bool {
+    let most_queens = match plan.layout().marked_column {
+        Some(_) => 24,
+        None if plan.has_seams() => 18,
+        None => 20,
+    };
+    plan.layout().queens() <= most_queens
 }
 
 pub(in crate::split) struct SplitWorker<'a, V: Slices, C> {

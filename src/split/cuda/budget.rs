@@ -43,7 +43,7 @@ impl MemoryBudget {
         let parts = FEEDERS_PER_GPU * PARTS_PER_FEEDER;
         let needed = parts * tile_bytes.max(SMALLEST_PART);
         if free_memory < needed {
-            let (n, needed, free) = (layout.n, needed.div_ceil(MIB), free_memory / MIB);
+            let (n, needed, free) = (layout.queens(), needed.div_ceil(MIB), free_memory / MIB);
             return Err(Fault(format!(
                 "n = {n} needs {needed} MiB of memory, and {free} are free"
             )));

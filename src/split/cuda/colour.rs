@@ -154,15 +154,17 @@ impl<'a> Colour<'a> {
             stage_room: 0,
         }
     }
+}
 
-    /// `star` in the form that the kernels read, with its rows numbered within their parity.
-    pub(super) fn describe(&self, star: &Star) -> launch::Star {
-        let mut described = launch::Star::default();
+impl launch::Star {
+    /// A `star` of `rows` in the form that the kernels read, with rows numbered within their parity.
+    pub(super) fn on(rows: &Lines, star: &Star) -> Self {
+        let mut described = Self::default();
         for (row, &bit) in described.path.iter_mut().zip(&star.path) {
-            *row = self.star_rows.line(bit) as u8 / 2;
+            *row = rows.line(bit) as u8 / 2;
         }
         for (place, set) in (0..STAR_SETS).zip(&star.sets) {
-            let rows = self.star_rows.both(set ^ star.shared).map(|row| row as u8 / 2);
+            let rows = rows.both(set ^ star.shared).map(|row| row as u8 / 2);
             [described.last_rows[0][place], described.last_rows[1][place]] = rows;
         }
         described

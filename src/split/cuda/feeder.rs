@@ -15,7 +15,6 @@ use super::products::{PRODUCTS_PER_TILE, Products};
 use super::seed_store::SeedStore;
 use super::stream::Buffer;
 use crate::plan::{AfterPiece, BatchWorker, Fault, Halt};
-use crate::split::Plan1;
 use crate::split::cover::stars_of;
 use crate::split::job::{Job, SplitPlan};
 use crate::split::layout::{Layout, PerColour};
@@ -30,14 +29,14 @@ const MOST_TILES: usize = 1024;
 type Tile<'a> = PerColour<&'a Star>;
 
 pub(crate) struct SplitFeeder<'a> {
-    plan: &'a Plan1,
+    plan: &'a dyn SplitPlan,
     /// The job of the last unit is kept, because the next unit is likely to share it.
     job: Option<Job>,
     tiles: Tiles<'a>,
 }
 
 impl<'a> SplitFeeder<'a> {
-    pub(crate) fn new(plan: &'a Plan1, gpu: &Gpu) -> Result<Self, Fault> {
+    pub(crate) fn new(plan: &'a dyn SplitPlan, gpu: &Gpu) -> Result<Self, Fault> {
         let started = gpu.start()?;
         let budget = MemoryBudget::new(plan.layout(), started.free_memory())?;
         Ok(Self {
@@ -66,7 +65,8 @@ impl BatchWorker for SplitFeeder<'_> {
     }
 
     fn warm_up(&mut self, unit: u64) {
-        self.plan.ranking(unit);
+        // A plan keeps the dear part of a job, once it has made it.
+        self.plan.job(unit);
     }
 }
 
@@ -183,24 +183,33 @@ impl<'a> Tiles<'a> {
 
         let Layout { even_rows: even, odd_rows: odd, open, .. } = self.layout;
         for (is_black, (colour, store)) in [true, false].into_iter().zip(&mut self.colours) {
-            let (seed_rows, seed_columns) =
-                if is_black { (even, job.ce) } else { (odd, even.all() ^ job.ce) };
-            let finder = SeedFinder::new(seed_rows, &self.layout.seed_columns, seed_columns, open);
+            let (seed_rows, table_rows, seed_columns) =
+                if is_black { (even, odd, job.ce) } else { (odd, even, even.all() ^ job.ce) };
+            let finder = SeedFinder::new(
+                (seed_rows, &self.layout.seed_columns),
+                seed_columns,
+                open,
+                job.seams,
+            );
             let (mut stars, mut tables) = (Vec::new(), Vec::new());
             if store.len() >= self.budget.seeds {
                 store.clear();
             }
-            for (star, (tile, placed)) in (0..).zip(batch.iter().zip(&placed)) {
+            for (tile, placed) in batch.iter().zip(&placed) {
                 Halt::unless(go_on())?;
                 let (own, other, first) = match is_black {
                     true => (tile.black, tile.white, placed.black_cell),
                     false => (tile.white, tile.black, placed.white_cell),
                 };
-                stars.push(colour.describe(own));
-                // This colour's seeds fill the rows that the other colour's table leaves free.
-                for (place, set) in (0..).zip(&other.sets) {
-                    let seeds = store.span_of(&finder, seed_rows.all() ^ set);
-                    tables.push(Table { seeds, star, first_cell: first + place * table_len });
+                // A star with a seam runs once for each of its two rows, and adds to the same cells.
+                for rows in job.seams.rows(table_rows, own.shared) {
+                    let star = stars.len() as u32;
+                    stars.push(launch::Star::on(&rows, own));
+                    // This colour's seeds fill the rows that the other colour's table leaves free.
+                    for (place, set) in (0..).zip(&other.sets) {
+                        let seeds = store.span_of(&finder, seed_rows.all() ^ set);
+                        tables.push(Table { seeds, star, first_cell: first + place * table_len });
+                    }
                 }
             }
             tables.retain(|table| table.seeds.length > 0);

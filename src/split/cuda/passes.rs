@@ -209,10 +209,10 @@ impl Pass {
         let most_sources = (budget.spans / shape.most_lists()).min(MOST_IN_LAUNCH);
         assert!(most_sources > 0, "a budget that holds a tile also holds the spans of one source");
         // With q queens, a cell draws on q(q - 1)/2 of the last lists, and each of their nodes adds
-        // at most 2 to it. Lists up to this length therefore cannot wrap a cell. If a table is
-        // divided, each part gets its share of the length.
+        // at most 2 to it. With a seam, two tables add to one cell. Lists up to this length therefore
+        // cannot wrap a cell. If a table is divided, each part gets its share of the length.
         let safe_length =
-            u64::from(budget.largest_count) / (shape.queens * (shape.queens - 1)) as u64;
+            u64::from(budget.largest_count) / (2 * shape.queens * (shape.queens - 1)) as u64;
 
         let mut pass = Self { end: start, ..Self::default() };
         for &Table { seeds, star, first_cell } in tables[start.table..].iter().take(most_sources) {

@@ -25,7 +25,7 @@ use crate::split::plans::plan1::stars::{choose_paths, cut_into_stars};
 use crate::split::sets::{Lines, Set, members};
 use crate::split::star::{STAR_SETS, Star};
 use crate::split::tests::{
-    all_stars, stars_by_kernel, stars_by_reference, thin_out, unit_by_reference,
+    all_stars, plain_plans, stars_by_kernel, stars_by_reference, thin_out, unit_by_reference,
 };
 use crate::split::{Plan1, SplitPlan};
 
@@ -49,12 +49,12 @@ fn launcher() -> Launcher {
     Launcher::new(GPU.start().unwrap()).unwrap()
 }
 
-fn budget(plan: &Plan1) -> MemoryBudget {
+fn budget(plan: &dyn SplitPlan) -> MemoryBudget {
     MemoryBudget::new(plan.layout(), 1 << 30).unwrap()
 }
 
 fn sum(
-    plan: &Plan1,
+    plan: &dyn SplitPlan,
     budget: MemoryBudget,
     job: &Job,
     rows: PerColour<&[Star]>,
@@ -64,13 +64,13 @@ fn sum(
 
 #[test]
 fn every_unit_of_small_boards_equals_the_reference() {
-    for n in 0..=if is_real() { 17 } else { 14 } {
-        let plan = Plan1::new(n);
+    for (name, plan) in plain_plans(0..=if is_real() { 17 } else { 14 }) {
+        let plan = &*plan;
         let units: Vec<u64> = (0..plan.units()).collect();
-        let by_reference = |&unit| unit_by_reference(&plan, unit).total;
+        let by_reference = |&unit| unit_by_reference(plan, unit).total;
         let subtotals =
-            SplitFeeder::new(&plan, &GPU).unwrap().subtotals(&units, &mut |_| Continue(()));
-        assert_eq!(subtotals, Ok(units.iter().map(by_reference).collect()), "n = {n}");
+            SplitFeeder::new(plan, &GPU).unwrap().subtotals(&units, &mut |_| Continue(()));
+        assert_eq!(subtotals, Ok(units.iter().map(by_reference).collect()), "{name}");
     }
 }
 
@@ -92,7 +92,7 @@ fn units_that_share_a_job_keep_their_own_subtotals() {
 
 /// Neighbouring stars of each colour, each with up to `sets` sets.
 fn sample(
-    plan: &Plan1,
+    plan: &dyn SplitPlan,
     job: &Job,
     stars: usize,
     sets: usize,
@@ -106,22 +106,22 @@ fn sample(
 #[test]
 fn sampled_pieces_equal_the_reference() {
     let mut random = fastrand::Rng::with_seed(9);
-    for n in 15..=if is_real() { 32 } else { 28 } {
-        let plan = Plan1::new(n);
-        let sets = match n {
+    for (name, plan) in plain_plans(15..=if is_real() { 32 } else { 28 }) {
+        let plan = &*plan;
+        let sets = match plan.layout().queens() {
             ..=19 => STAR_SETS,
             20..=23 => 2,
             _ => 1,
         };
         let mut draws = (0..20).map(|_| {
             let job = plan.job(random.u64(..plan.units()));
-            let [black, white] = &sample(&plan, &job, 1, sets, &mut random);
+            let [black, white] = &sample(plan, &job, 1, sets, &mut random);
             let rows = PerColour { black: &black[..], white: &white[..] };
             let expected = stars_by_reference(plan.layout(), &job, rows);
-            assert_eq!(sum(&plan, budget(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
+            assert_eq!(sum(plan, budget(plan), &job, rows), Ok(expected), "{name}, {rows:?}");
             expected
         });
-        assert!(draws.any(|subtotal| subtotal > 0), "n = {n}");
+        assert!(draws.any(|subtotal| subtotal > 0), "{name}");
     }
 }
 
@@ -129,15 +129,15 @@ fn sampled_pieces_equal_the_reference() {
 #[ignore = "takes hours without a GPU; scripts/test-gpu.py runs it"]
 fn whole_stars_of_large_boards_equal_the_cpu() {
     let (mut random, mut largest) = (fastrand::Rng::with_seed(10), 0);
-    for n in (25..=32).flat_map(|n| [n; 3]) {
-        let plan = Plan1::new(n);
+    for (name, plan) in plain_plans((25..=32).flat_map(|n| [n; 3])) {
+        let plan = &*plan;
         let job = plan.job(random.u64(..plan.units()));
-        let [black, white] = &sample(&plan, &job, 2, STAR_SETS, &mut random);
+        let [black, white] = &sample(plan, &job, 2, STAR_SETS, &mut random);
         let rows = PerColour { black: &black[..], white: &white[..] };
         let expected = with_vectors!(v = Instructions::fastest() => {
             stars_by_kernel(v, plan.layout(), plan.job(job.units.start), rows)
         });
-        assert_eq!(sum(&plan, budget(&plan), &job, rows), Ok(expected), "n = {n}, {rows:?}");
+        assert_eq!(sum(plan, budget(plan), &job, rows), Ok(expected), "{name}, {rows:?}");
         largest = largest.max(expected);
     }
     assert!(largest > 1 << 32);
@@ -213,7 +213,7 @@ impl<'a> Exercise<'a> {
         cells.fill_with_zeros(self.wanted.len() * STAR_SETS)?;
         let batch = Batch {
             colour: &colour,
-            stars: &[colour.describe(&self.star)],
+            stars: &[launch::Star::on(self.rows, &self.star)],
             tables: &[table],
             seeds: &seeds,
             cells: &mut cells,

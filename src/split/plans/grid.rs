@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use crate::split::job::Run;
 use crate::split::layout::PerColour;
+use crate::split::star::Star;
 
 /// How one colour's row sets are cut into runs of about equal length.
 #[derive(Clone, Copy)]
@@ -20,11 +22,26 @@ impl Cut {
     pub(super) fn runs(self) -> impl Iterator<Item = Range<usize>> {
         (0..self.runs).map(move |run| self.run(run))
     }
+
+    /// Each star goes to the run that has the place of its first set.
+    pub(super) fn runs_of_stars(self, stars: Vec<Star>) -> Vec<Run> {
+        let (mut stars, mut next_place) = (stars.into_iter(), 0);
+        let run = |places: Range<usize>| {
+            let mut run = Vec::new();
+            while next_place < places.end {
+                let star = stars.next().expect("the stars hold every set");
+                next_place += star.sets.len();
+                run.push(star);
+            }
+            Run::Stars(run)
+        };
+        self.runs().map(run).collect()
+    }
 }
 
 /// The units of one Ce.
 pub(super) struct Grid {
-    /// The plan knows the Ce by its class, and by its rank in that class.
+    /// The plan knows the Ce by its class, and by its place in that class.
     pub(super) class: usize,
     pub(super) rank: usize,
     pub(super) units: Range<u64>,

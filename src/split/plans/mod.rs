@@ -10,3 +10,4 @@ mod grid;
 mod pinned;
 pub(super) mod plan1;
 pub(super) mod plan2;
+pub(super) mod plan3;

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::plan1::Plan1;
 use super::plan2::Plan2;
+use super::plan3::Plan3;
 use crate::board::{Board, Square};
 use crate::plan::Plan;
 use crate::simd::Instructions;
@@ -63,23 +64,20 @@ fn first_of_class(plan: &Plan1, unit: u64) -> u64 {
     low
 }
 
-fn describe(n: usize) -> String {
-    let plan = Plan1::new(n);
-    let units = plan.units();
+/// `cheap` are units that may be counted even on a large board.
+fn describe(plan: &dyn SplitPlan, cheap: impl FnOnce() -> Vec<u64>) -> String {
+    let (n, units) = (plan.layout().queens(), plan.units());
     let spread = |parts: u64| (0..parts.min(units)).map(move |i| units * i / parts.min(units));
     let sizes = checksum(spread(5000).map(|unit| plan.work(unit) as u32));
     let mut text =
         format!("n={n} units={units} per-block={} sizes={sizes}\n", plan.units_per_block());
 
-    let mut worker = cpu::worker(&plan, Instructions::fastest());
+    let mut worker = cpu::worker(plan, Instructions::fastest());
     let mut subtotal = |unit| worker.finish(unit).total;
     let numbered: Vec<u64> = match n {
         ..=16 => (0..units).collect(),
         17..=23 => spread(13).collect(),
-        // The first Ce of a class go with few row sets, so their units are cheap.
-        _ if n % 2 == 1 => (first_of_class(&plan, units / 2)..).skip(1).take(2).collect(),
-        24..=28 => vec![5, 30, first_of_class(&plan, units * 4 / 5) + 60],
-        _ => vec![1, 5],
+        _ => cheap(),
     };
     let subtotals: Vec<String> =
         numbered.iter().map(|&unit| format!("{unit}:{}", subtotal(unit))).collect();
@@ -92,7 +90,7 @@ fn describe(n: usize) -> String {
         chosen.extend([last_of_its_ce(0), last_of_its_ce(units / 40), units - units / 300 - 1]);
         chosen.extend([last_of_its_ce(units / 2), units - 1]);
         for unit in chosen {
-            writeln!(text, "n={n} unit={unit} {}", definition(&plan, unit)).unwrap();
+            writeln!(text, "n={n} unit={unit} {}", definition(plan, unit)).unwrap();
         }
     }
     text
@@ -102,7 +100,26 @@ fn describe(n: usize) -> String {
 fn plan_1_keeps_its_units_and_their_subtotals() {
     let mut recorded = include_str!("../../../tests/fixtures/split-plan-1.txt").lines();
     for n in 0..=32 {
-        describe(n).lines().for_each(|line| assert_eq!(Some(line), recorded.next()));
+        let plan = Plan1::new(n);
+        // The first Ce of a class go with few row sets, so their units are cheap.
+        let cheap = || match n {
+            _ if n % 2 == 1 => {
+                (first_of_class(&plan, plan.units() / 2)..).skip(1).take(2).collect()
+            }
+            24..=28 => vec![5, 30, first_of_class(&plan, plan.units() * 4 / 5) + 60],
+            _ => vec![1, 5],
+        };
+        describe(&plan, cheap).lines().for_each(|line| assert_eq!(Some(line), recorded.next()));
+    }
+    assert_eq!(recorded.next(), None);
+}
+
+#[test]
+fn plan_3_keeps_its_units_and_their_subtotals() {
+    let mut recorded = include_str!("../../../tests/fixtures/split-plan-3.txt").lines();
+    for n in (10..=30).step_by(2) {
+        let text = describe(&Plan3::new(n), || vec![1, 5]);
+        text.lines().for_each(|line| assert_eq!(Some(line), recorded.next()));
     }
     assert_eq!(recorded.next(), None);
 }

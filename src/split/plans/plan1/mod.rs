@@ -6,13 +6,13 @@
 pub(in crate::split) mod ranking;
 pub(in crate::split) mod stars;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::grid::{Cut, Grids};
 use crate::plan::Plan;
-use crate::split::job::{Job, Run, SplitPlan};
+use crate::split::job::{Job, SplitPlan};
 use crate::split::layout::Layout;
+use crate::split::seam::Seams;
 use crate::split::star::Star;
 use ranking::{Class, Ranking};
 use stars::choose_paths;
@@ -62,22 +62,6 @@ fn longest_run(n: usize, class: &Class) -> usize {
     if n > 24 && 3 * class.larger_colour() > 2 * n { sets / 2 } else { sets }
 }
 
-/// Each star goes to the run that has the place of its first set.
-fn runs(mut stars: Vec<Star>, cut: Cut) -> Vec<Run> {
-    choose_paths(&mut stars);
-    let (mut stars, mut next_place) = (stars.into_iter(), 0);
-    let run = |places: Range<usize>| {
-        let mut run = Vec::new();
-        while next_place < places.end {
-            let star = stars.next().expect("the stars hold every set");
-            next_place += star.sets.len();
-            run.push(star);
-        }
-        Run::Stars(run)
-    };
-    cut.runs().map(run).collect()
-}
-
 impl SplitPlan for Plan1 {
     fn layout(&self) -> &Layout {
         &self.layout
@@ -86,13 +70,17 @@ impl SplitPlan for Plan1 {
     fn job(&self, unit: u64) -> Job {
         let (grid, ranking) = (self.grids.holding(unit), self.ranking(unit));
         let ce = ranking.set(grid.rank);
-        let stars = ranking.stars(ce, grid.cuts.map(|cut| cut.sets));
+        let runs = |(mut stars, cut): (Vec<Star>, Cut)| {
+            choose_paths(&mut stars);
+            cut.runs_of_stars(stars)
+        };
         Job {
             ce,
             units: grid.units.clone(),
-            runs: stars.zip(grid.cuts).map(|(stars, cut)| runs(stars, cut)),
+            runs: ranking.stars(ce, grid.cuts.map(|cut| cut.sets)).zip(grid.cuts).map(runs),
             columns: ranking.columns(ce),
             row_weights: ranking.row_weights(ce),
+            seams: Seams::NONE,
         }
     }
 }

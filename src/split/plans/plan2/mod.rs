@@ -12,6 +12,7 @@ use crate::board::Board;
 use crate::plan::Plan;
 use crate::split::job::{Job, RowWeights, Run, SplitPlan};
 use crate::split::layout::{Layout, PerColour};
+use crate::split::seam::Seams;
 use crate::split::sets::Set;
 use symmetry::{Key, Ranked, Rules};
 
@@ -115,6 +116,7 @@ impl SplitPlan for Plan2 {
             runs: rows.zip(grid.cuts).map(runs),
             columns,
             row_weights: RowWeights { untied, ties: rows.map(ties) },
+            seams: Seams::NONE,
         }
     }
 }
