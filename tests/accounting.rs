@@ -41,11 +41,22 @@ fn every_placement_gets_its_own_verdict() {
         ("[]", "valid 0"),
         ("Solution:\n0", "valid 1"),
         ("n = 1\n0\nn = 4\n1 3 0 2", "valid 1, valid 4"),
-        ("Solution 1: 2413\nSolution 2: 1234", "valid 4, invalid 4"),
         ("[[1]]\n[1] 2 4 1 3\n\n[[2]]\n[1] 2 4 1 1", "valid 4, invalid 4"),
         ("1,3,0,2,,\n0,2,4,1,3,,", "valid 4, valid 5"),
+        ("#1\n0,1\n1,3\n2,0\n3,2\n#2\n0,2\n1,0\n2,3\n3,3", "valid 4, invalid 4"),
         ("The smallest board\n0", "valid 1"),
         ("N queens\n\n0\nTime: 3 ms", "valid 1"),
+        ("Solution 1: 2413\nSolution 2: 1234", "valid 4, invalid 4"),
+        ("1)\n2413\n2)\n1234", "valid 4, invalid 4"),
+        ("How many queens? 1) 2 4 1 3\n2) 2 4 1 1", "valid 4, invalid 4"),
+        ("1\nBoard 1\n[2 0 3 1]", "valid 4"),
+        ("[1] (2, 4, 1, 3)\n[2] (2, 4, 1, 1)", "valid 4, invalid 4"),
+        ("[1] q = [2, 4, 1, 3];\n[2] q = [2, 4, 1, 1];", "valid 4, invalid 4"),
+        ("0 1\n1 3\n2 0\n3 2\nTrue", "valid 4"),
+        ("1,3,0,2,", "valid 4"),
+        ("1; 3; 0; 2; ", "valid 4"),
+        ("1\t3\t0\t2\t", "valid 4"),
+        ("b1,d2,a3,c4,", "valid 4"),
     ] {
         assert_eq!(verdicts(text, None), expected, "{text:?}");
     }
@@ -81,21 +92,21 @@ fn what_is_not_accounted_for_is_refused_with_its_cause() {
         ("Ways to do it:\n0", "line 2: the lone 0 is no placement if it is a count"),
         ("1 3 0 2\n7", "line 2: the lone 7 is no placement"),
         ("3\n1 3 0 2\n2 0 3 1", "line 1: the lone 3 is no placement"),
-        ("blocks = [[1,1]]", "a single queen or number, or a placement of size 1"),
+        ("blocks = [[1,1]]", "this short list may be"),
         ("[3x]\n[0]\n[2x]", "line 1: '3x' is not a column"),
-        ("No luck\n[]", "line 2: the empty list may mean"),
-        ("[[1, 3, 0, 2], []]", "the empty list may mean"),
+        ("No luck\n[]", "line 2: this short list may be"),
+        ("[[1, 3, 0, 2], []]", "this short list may be"),
         ("2 0 3 1\n[1, nan, nan, 2]", "line 2: 'nan' is not a column"),
         ("2,0,3,1,#N/A", "'#N/A' is not a column"),
         ("2,0,,3,1", "has an empty field"),
         ("[[2, 0, 3, 1], null]", "'null' is not a column"),
         ("[(0,1), (1,3), (2,0), (3,2), 4, 4]", "is out of place"),
         ("(0,1) (1,3) (2,0) (3,2) (4,?)", "'?' is not a column"),
-        ("1\n3\n0\n2\nNone", "line 5: this line is not like the short lines of queens"),
-        ("best (2, 1)\n1 3 0 2", "line 1: one pair of numbers stands alone"),
-        ("1 3 0 2\nSolution at last: [1, 3]", "line 2: one pair of numbers stands alone"),
-        ("1 3 0 2\n2 0 3 1\nq = [2, 2]", "line 3: one pair of numbers stands alone"),
-        ("(0,1) (1,3) (2,0) (3,2)\nNext\nQueen at (0, 2)", "line 3: one pair of numbers stands"),
+        ("1\n3\n0\n2\nNone", "line 5: this is not like the queens beside it"),
+        ("best (2, 1)\n1 3 0 2", "line 1: this short list may be"),
+        ("1 3 0 2\nSolution at last: [1, 3]", "line 2: this short list may be"),
+        ("1 3 0 2\n2 0 3 1\nq = [2, 2]", "line 3: this short list may be"),
+        ("(0,1) (1,3) (2,0) (3,2)\nNext\nQueen at (0, 2)", "line 3: this short list may be"),
         ("2 0 3 1\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n0 1 2 3", "line 6: these numbers may be"),
         ("n = 1\nSolutions found:\n0", "line 3: the lone 0 is no placement"),
         ("No solution\n0", "line 2: the lone 0 is no placement"),
@@ -119,13 +130,24 @@ fn what_is_not_accounted_for_is_refused_with_its_cause() {
         ("0\t2\t4\t1\t3\n1\t3\t0\t2\t", "line 2: the list has an empty field"),
         ("1\t3\t\t0\t2", "has an empty field"),
         ("\"1\"\t\"3\"\t\"\"\t\"0\"\t\"2\"", "has an empty field"),
+        ("b1,d2,,a3,c4", "has an empty field"),
+        ("1 3 0 2\nq = c(7)", "line 2: this short list may be"),
         ("| 1 | 3 | | 0 | 2 |", "has an empty field"),
-        ("1 3 0 2\nq = [7]", "line 2: in a list of 1 columns, 7 is off the board"),
-        ("1 3 0 2\nq = [1];", "line 2: this may be a single queen or number"),
-        ("1 3 0 2\nq = []", "line 2: the empty list may mean"),
-        ("[1] 2 4 1 3\ninteger(0)", "line 2: the empty list may mean"),
-        ("[1] 2 4 1 3\nnumeric(0)", "line 2: the empty list may mean"),
+        ("1 3 0 2\nq = [7]", "line 2: this short list may be"),
+        ("1 3 0 2\nq = [1];", "line 2: this short list may be"),
+        ("1 3 0 2\nq = []", "line 2: this short list may be"),
+        ("[1] 2 4 1 3\ninteger(0)", "line 2: this short list may be"),
+        ("[1] 2 4 1 3\nnumeric(0)", "line 2: this short list may be"),
         ("1 3 0 2\n{\"q\":\"0123\"}", "line 2: this may be a count, or a packed vector"),
+        ("1 3 0 2\nsol 1 -> 13522", "line 2: this may be a count, or a packed vector"),
+        ("1 3 0 2\nbest: 34425", "line 2: this may be a count, or a packed vector"),
+        ("1 3 0 2\nGeneration 1, fitness 28, best: 1-0-3-1", "'1-0-3-1' is not a column"),
+        ("1 3 0 2\nbest: 2 -> 0 -> 1 -> 1", "line 2: '->' is not a column"),
+        ("1 3 0 2\nx[0]=1 x[1]=0 x[2]=0 x[3]=2", "mixes notations"),
+        ("1 3 0 2\nrow0: col1\nrow1: col1\nrow2: col0\nrow3: col2", "line 2: the numbers from"),
+        (", 1, 3, 0, 2", "has an empty field"),
+        ("[(0, ), (0, 1), (1, 3), (2, 0), (3, 2)]", "blank cells"),
+        ("1 3 0 2\n{\"queens\": \"1234\"}", "line 2: this may be a count, or a packed vector"),
         ("1 3 0 2\nq = 12345678", "line 2: this may be a count, or a packed vector"),
         (",0,1,2,3\n0,1,3,0,2\n1,2,0,3,1", "line 1: the list has an empty field"),
         ("1 3 0 2\nrow 0 at 0\nrow 1 at 1\nrow 2 at 2", "line 2: the numbers from here on"),
@@ -142,16 +164,31 @@ fn what_is_not_accounted_for_is_refused_with_its_cause() {
     }
 }
 
+/// A mutation fuzzer found these. In each, the damaged placement was taken for a title.
+#[test]
+fn a_damaged_placement_is_not_passed_over() {
+    for (text, expected) in [
+        ("246135\n246136.", "valid 6, invalid 6"),
+        ("Solution #1: 1 3 0 2\nSolution:#2: 1 3 0 1", "valid 4, invalid 4"),
+        ("1,0ms3,1\n1,3,0,2", "error: line 1: the numbers from here on"),
+        ("[1. 3. 0. 2.]\n[1.time 3. 0. 0.]", "error: line 2: '1.time' is not a column"),
+        ("[1, 3, 0, 2]\n{\"row::4,\"col\":3}", "error: line 2: the JSON is malformed"),
+        ("at(1,2).\nat(2,4).\nat(3,1).\nat(4,3).\nat-5,2).", "error: line 5: a bracket closes"),
+        (",0\n1,2\n2,4\n3,1\n4,3", "error: line 1: the list has an empty field"),
+        ("1 3 0 2\n.,.,.,Q,checked", "error: line 2: 'checked' is not a square"),
+        ("[np.int64(?), np.int64(1), np.int64(3), np.int64(0), np.int64(2)]", "error: line 1: '?'"),
+    ] {
+        let found = verdicts(text, None);
+        assert!(found.starts_with(expected), "{text:?}: {found}");
+    }
+}
+
 #[test]
 fn a_named_form_settles_a_text_with_two_meanings() {
     let grid = ".Q..\n...Q\nQ...\n..Q.";
     for (text, meanings, form, expected) in [
         ("1  2 4 1 3\n2  3 1 4 2", "a queen, or a serial", Form::Numbered, "valid 4, valid 4"),
         ("0 1 3 0 2\n1 2 0 3 1", "a queen, or a serial", Form::Vector, "invalid 5, invalid 5"),
-        ("1,3,0,2,", "a missing value, or padding", Form::Vector, "valid 4"),
-        ("1; 3; 0; 2; ", "a missing value, or padding", Form::Vector, "valid 4"),
-        ("1\t3\t0\t2\t", "a missing value, or padding", Form::Vector, "valid 4"),
-        ("|1|3|0|2| |", "a missing value, or padding", Form::Vector, "valid 4"),
         ("4\n2\n4\n1\n3", "a serial number or size", Form::Numbered, "valid 4"),
         ("Size one\n0", "a count, but may be a queen", Form::Vector, "valid 1"),
         (

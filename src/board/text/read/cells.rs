@@ -24,9 +24,9 @@ pub(super) fn split(text: &str) -> Vec<char> {
         row.extend(words(field).next().is_none().then_some(' '));
         for word in words(field) {
             // NumPy writes the mark 1 as 1.0. A time such as 0.001 is made of marks too.
-            let is_decimal = word.as_bytes().get(1) == Some(&b'.') && word.parse::<f64>().is_ok();
+            let is_real = matches!(word.get(1..2), Some("." | "E")) && word.parse::<f64>().is_ok();
             let is_label = label == Some(word) && (row.len() > 3 || !row.contains(&LABEL));
-            match is_decimal.then(|| whole_number(word).filter(|_| !is_packed)) {
+            match is_real.then(|| whole_number(word).filter(|_| !is_packed)) {
                 _ if is_label => row.push(LABEL),
                 Some(Some(bit @ 0..=1)) => row.push(if bit == 1 { '1' } else { '0' }),
                 None if word.chars().all(is_mark) => word.chars().for_each(|mark| row.push(mark)),

@@ -1,25 +1,24 @@
 //! Parses JSON objects with serde_json, and rewrites them as captions and lists.
 
-use super::words::pattern;
-use super::{Result, fault};
+use super::{Result, fault, words::pattern};
 
 type Members<'a> = std::collections::BTreeMap<String, &'a serde_json::value::RawValue>;
 
 /// Appends `text` to `out`, with its objects rewritten. A `\r` in `out` ends a line but adds none.
 pub(super) fn rewrite(mut text: &str, depth: usize, out: &mut String) -> Result<()> {
-    while let Some(start) = pattern!(r#"\{\s*"[^"\n{]*"\s*:"#).find(text).map(|it| it.start()) {
-        *out += &text[..start];
+    while let Some(key) = pattern!(r#"\{\s*"([^"\n{]*"\s*|\w+):"#).find(text) {
+        *out += &text[..key.start()];
         // Each level parses its text again, so a limit keeps the time linear.
         ensure!(depth < 16, line(out), "the JSON is nested too deeply");
-        let mut stream = serde_json::Deserializer::from_str(&text[start..]).into_iter();
+        let mut stream = serde_json::Deserializer::from_str(&text[key.start()..]).into_iter();
         let members = stream.next().expect("an object starts here").map_err(|error| {
             let cause = pattern!(" at line .*").replace(&error.to_string(), "").into_owned();
             fault(line(out) + error.line().max(1) - 1, format!("the JSON is malformed: {cause}"))
         })?;
-        let ((source, rest), before) = (text[start..].split_at(stream.byte_offset()), out.len());
+        let (source, before) = (&text[key.start()..][..stream.byte_offset()], out.len());
         write_object(&members, source, depth, out)?;
         out.insert_str(out.len() - 1, &"\n".repeat(line(source) - line(&out[before..])));
-        text = rest;
+        text = &text[key.start() + source.len()..];
     }
     *out += text;
     Ok(())
@@ -49,7 +48,8 @@ fn write_object(map: &Members, source: &str, depth: usize, out: &mut String) -> 
         let string = value.starts_with('"').then(|| serde_json::from_str(value).ok()).flatten();
         let string = string.map(|text: String| text.replace('\n', "\r"));
         let text = string.as_deref().unwrap_or(value);
-        out.extend([&*key.replace('\n', " "), ": ", if text.contains('\r') { "\r" } else { "" }]);
+        let caption = key.replace('\n', " ") + if text.contains('\r') { ":\r" } else { ": " };
+        *out += if key == "solution" && value.starts_with('[') { "" } else { &caption };
         rewrite(if is_aside && key != "solution" { "" } else { text }, depth + 1, out)?;
         *out += end;
     }

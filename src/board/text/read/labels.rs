@@ -23,24 +23,22 @@ pub(super) fn head(records: &[Record]) -> bool {
 /// Whether `labels` are laid out for the columns of `row`, or are as near to it as `other` row is.
 fn belong(labels: &Record, row: &Record, other: &Record) -> bool {
     let [length, row_length] = [labels, row].map(|it| it.text.trim_end().chars().count());
-    let line_up = labels.text.starts_with(' ') || labels.text.contains(' ') && length == row_length;
-    line_up || labels.line.abs_diff(row.line) <= row.line.abs_diff(other.line).max(1)
+    let line_up = labels.text.contains([' ', '|']) && length == row_length;
+    let is_near = labels.line.abs_diff(row.line) <= row.line.abs_diff(other.line).max(1);
+    line_up || is_near || labels.text.starts_with(' ')
 }
 
-impl Reading {
-    /// Whether labels follow the first `n` of `rows`. Refuses those, or the ones `above`, if they
-    /// may be a vector. That is more likely in a text that has other lists.
-    pub(super) fn has_footer(&self, above: &[Record], rows: &[Record], n: usize) -> Result<bool> {
-        let (below, has_lists) = (&rows[n], self.last_list.is_some());
-        let has_footer = n > 1 && below.length == n && could_be_labels(below);
-        let has_footer = has_footer && belong(below, &rows[n - 1], &rows[n - 2]);
-        let is_apart = |labels: &Record| labels.line + 1 < rows[0].line;
-        let header =
-            above.iter().find(|it| has_lists && is_apart(it) || !belong(it, &rows[0], &rows[1]));
-        let doubtful = header.or((has_footer && has_lists).then_some(below));
-        let has_two = doubtful.is_some() && self.form.is_none() && rows[0].width == n;
-        let meanings = "these numbers may be the labels of the grid's columns, or a vector";
-        refuse_ambiguity(has_two, doubtful.unwrap_or(below).line, meanings, &[Form::Grid])?;
-        Ok(has_footer)
-    }
+/// Whether labels follow the first `n` of `rows`. Refuses those, or the ones on `top`, if they may
+/// be a vector. That is more likely in a text that has other lists.
+pub(super) fn has_footer(all: &Reading, top: &[Record], rows: &[Record], n: usize) -> Result<bool> {
+    let (below, has_lists) = (&rows[n], all.last_list.is_some());
+    let fits = n > 1 && below.length == n && could_be_labels(below);
+    let has_footer = fits && belong(below, &rows[n - 1], &rows[n - 2]);
+    let is_apart = |it: &Record| has_lists && it.line + 1 < rows[0].line;
+    let header = top.iter().find(|it| is_apart(it) || !belong(it, &rows[0], &rows[1]));
+    let doubtful = header.or((has_footer && has_lists).then_some(below));
+    let has_two = doubtful.is_some() && all.form.is_none() && rows[0].width == n;
+    let meanings = "these numbers may be the labels of the grid's columns, or a vector";
+    refuse_ambiguity(has_two, doubtful.unwrap_or(below).line, meanings, &[Form::Grid])?;
+    Ok(has_footer)
 }

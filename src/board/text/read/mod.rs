@@ -1,5 +1,4 @@
 //! Reads placements and boards as people and programs write them. docs/checking.md has the forms.
-//!
 //! Every number and every queen must be accounted for, or else the text is refused.
 //!
 //! 1. `dialects` and `json` rewrite the text in one plain notation.
@@ -28,8 +27,7 @@ mod svg;
 mod vector;
 mod words;
 
-use std::marker::PhantomData;
-use std::str::FromStr;
+use std::{marker::PhantomData, str::FromStr};
 
 use crate::board::{Board, BoardError, Numbering, Placement};
 pub use form::Form;
@@ -55,7 +53,7 @@ impl<'a> Placements<'a> {
     /// is named, it settles ambiguous text, and placements in other forms are refused.
     pub fn new(text: &'a str, numbering: Numbering, form: Option<Form>) -> Self {
         let mut reading = Reading { numbering, form, ..Reading::default() };
-        let error = reading.sheet(text).unwrap_or_else(|| reading.read(text)).err();
+        let error = svg::read(&mut reading, text).unwrap_or_else(|| reading.read(text)).err();
         Self(reading, error, PhantomData)
     }
 
@@ -97,7 +95,14 @@ impl FromStr for Board {
     type Err = BoardError;
 
     fn from_str(text: &str) -> Result<Self> {
-        super::param::read(text).unwrap_or_else(|| grid::board(text))
+        super::param::read(text).unwrap_or_else(|| {
+            let (form, blocked) = (Some(Form::Grid), Some(Vec::new()));
+            let mut reading = Reading { form, blocked, ..Reading::default() };
+            reading.read(text)?;
+            let (grid, blocked) = (&reading.placements[0], reading.blocked.unwrap_or_default());
+            let board = blocked.into_iter().try_fold(Self::new(grid.size())?, Self::with_block)?;
+            grid.queens().iter().copied().try_fold(board, Self::with_queen)
+        })
     }
 }
 

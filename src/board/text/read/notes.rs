@@ -1,8 +1,7 @@
 //! Accounts for the text around the data: titles, captions, counts, timings and rules.
 
-use super::Result;
-use super::cells::is_mark;
-use super::words::{chess_square, pattern, quoted, whole_number, words};
+use super::words::{chess_square, compile, pattern, quoted, whole_number, words};
+use super::{Result, cells::is_mark, fault};
 
 /// How programs and spreadsheets write a value that is missing, or is no number.
 pub(super) const MISSING: &str = concat!(
@@ -14,32 +13,25 @@ pub(super) const MISSING: &str = concat!(
 const RECOGNISED: &[&str] = &[
     // A time of day, a date, a version, a range, a board's sides, or a measurement.
     r"\d+:\d\d[:.,\d]*|\d{4}-\d\d-\d\d|\d+/\d+/\d{4}|\d+\.\d*\.\d+|\d+(x|×| x | × | by )\d+",
-    r"\d+\.\d+(e[-+]?\d+)?|\d+ *(%|([mnu]?s|[kmg]i?b|m?sec|min)\b)",
-    // A count stands beside a plural, or after a word for an amount.
-    r"\d[\d,]*[ -]*[a-z][a-z-]{2,}s\b|[a-z]{3,}s['\s]*[:=]\s*\d+",
-    r"(\bn|size|count|total|time|fitness|best|cost|score|seed|\bid|index|code|year)['\s:=]*\d+",
+    r"(\d+m)?\d+\.\d+(e[-+]?\d+)?|\d+ *(%|([mnu]?s|[kmg]i?b|m?sec|min)\b)|\d+[a-z]{5,}",
+    // A count stands beside a plural other than cols or rows, or after a word for an amount.
+    r"\d[\d,]*[ -]*[a-z][a-z-]{2,}s\b|([a-z]{2}[^nlw ]s|[ua]tions|calls|of queens)\W*[:=]\s*\d+",
+    r"(\bn|size|count|total|time|fitness|cost|score|seed|\bid|index|code|year)['\s:=]*\d+",
+    r"best['\s:=]*\d{1,3}\b",
     // A serial number, with a word or alone.
-    r"(solution|answer|case|test|run|step|iteration|gen|generation|attempt|thread)[ #]*\d+",
+    r"(solution|answer|case|test|run|step|iteration|gen|generation|attempt|thread)[ #_]*\d+",
     r"^\W*\d+ *(/|of|-) *\d+\W*$|^\s*([-=*<#]+ *\d+ *[-=*>:]+|\d+ *[-:)]|[:=] *\d+)\s*$",
-    // A name such as col1, the letters of columns, and what a function of Python returned.
-    r"[a-z_]{2,}\d+|^\W*a\W+b\W+c\W+d(\W+[e-z])*\W*$|^\s*(none|null)\s*$|^[ (]*(true|false)\W*$",
-];
-
-/// The shapes in which data could hide. ENTRY is a number, a square or a missing value.
-const SUSPECT: &[&str] = &[
-    // Three entries in a row, or with one slip among them.
-    r"(^|GAP)(ENTRY GAP){2}ENTRY(GAP|$)",
-    r"(^|[:=])(GAP)?ENTRY GAP(ENTRY GAP[^ ,;]+|[^ ,;]+GAP ENTRY)GAP ENTRY(GAP|$)",
-    // A queen among empty squares.
-    r"(DOT ?){2}(q\b|♛|♕)|(\bq|♛|♕)( ?DOT){3}|DOT ?[q♛♕]( ?DOT){2}",
+    // Headings of columns, such as col1 or a b c d, and what a function of Python returned.
+    r"\b[a-z_]{2,}\d+[ \t,;|\x22]+|^\W*a\W+b\W+c\W+d(\W+[e-z])*\W*$",
+    r"^\s*(none|null) *$|^[ (]*(true|false)\W*$",
 ];
 
 /// Notations that are known but not read, each with what to say of it.
 const FOREIGN: [(&str, &str); 4] = [
     (r"([1-8q]+/){3}[1-8q]*q|q[1-8q]*(/[1-8q]+){3}", "this is FEN: write squares such as b1 d2"),
     (r"^\s*columns \d+ through", "MATLAB has cut the rows into pieces: print them with mat2str"),
-    (r"^\W*[b-z]\W+([a-z]\W+)*a(\W+[a-z])*\W*$", "the labels must run a, b, c from the left"),
-    (r"[:=]['\s]*([0-4]{4}|[0-5]{5}|\d{6,9})['\s]*$", "this may be a count, or a packed vector"),
+    (r"^\W*[b-z](\W+[a-z])*[ \t,;|\x22]+a(\W+[a-z])*\W*$", "the labels must run a, b, c"),
+    (r"[:=>]['\s]*([0-4]{4}|[0-5]{5}|\d{6,9})['\s]*$", "this may be a count, or a packed vector"),
 ];
 
 /// Whether `line` is blank, is drawn around rows, or is a comment that looks like a row.
@@ -54,29 +46,22 @@ pub(super) fn stated_size(text: &str) -> Option<u32> {
     statement.find(text)?.as_str().trim_start_matches(|c: char| !c.is_numeric()).parse().ok()
 }
 
-/// Whether `text` has a name, or a word of language. A row such as OXOO has only two letters.
+/// Whether `text` has a name, or a word of language. A missing value or a row such as OXOO is none.
 pub(super) fn has_word(text: &str) -> bool {
-    let text = pattern!(MISSING).replace_all(text, " ");
-    let is_word = |run: &str| {
-        let mut others = run.chars().filter(|&c| !run.starts_with(c));
-        others.next().is_some_and(|one| run.chars().count() < 4 || others.any(|c| c != one))
-    };
-    let is_name = || pattern!(r"[a-z]['\s\d]*[:=>]|^\W*[a-z]\W+[a-z]\W*$").is_match(&text);
-    text.split(|c: char| !c.is_alphabetic()).any(is_word) || is_name()
+    let text = pattern!(MISSING, r"\b[oxeq]{4,}\b").replace_all(text, " ");
+    let names = pattern!(r"[a-z]['\s\d]*[:=>]|^\W*([a-z]\W+[a-z]\W*$|a\W+b\b)");
+    text.split(|c: char| !c.is_alphabetic()).any(|run| run.len() > 1) || names.is_match(&text)
 }
 
 /// Takes text that is not data, unless data could hide in it. Its numbers that nothing explains
 /// are added to `loose`, each with its line.
 pub(super) fn account_for(text: &str, line: usize, loose: &mut Vec<[usize; 2]>) -> Result<()> {
     let rest = pattern!(RECOGNISED.join("|")).replace_all(text, " ");
-    if pattern!(FOREIGN.map(|(shape, _)| shape).join("|")).is_match(&rest) {
-        for (shape, cause) in FOREIGN {
-            ensure!(!super::words::compile(shape).is_match(&rest), line, "{cause}");
-        }
-    }
+    let is_foreign = pattern!(FOREIGN.map(|(shape, _)| shape).join("|")).is_match(&rest);
+    let foreign = FOREIGN.iter().find(|(shape, _)| is_foreign && compile(shape).is_match(&rest));
+    foreign.map_or(Ok(()), |(_, cause)| Err(fault(line, *cause)))?;
     let has_data = pattern!(r"\d|([^\s,;|\x22'()\[\]{}].*){4}", MISSING).is_match(&rest);
-    let is_sound = !pattern!(suspect()).is_match(text) && (!has_data || has_word(text));
-    ensure!(is_sound, line, "{}", blame(text));
+    ensure!(!is_suspect(text) && (!has_data || has_word(text)), line, "{}", blame(text));
     loose.extend(rest.split(|c: char| !c.is_numeric()).flat_map(str::parse).map(|it| [line, it]));
     Ok(())
 }
@@ -91,10 +76,15 @@ pub(super) fn check_loose(loose: &mut Vec<[usize; 2]>) -> Result<()> {
     Ok(())
 }
 
-fn suspect() -> String {
-    let source = SUSPECT.join("|").replace(" GAP", "GAP").replace("GAP ", "GAP");
-    let source = source.replace("GAP", r#"[\s,;|"'()\[\]{}]+"#).replace("DOT", "[.·_□-]");
-    source.replace("ENTRY", &format!(r"(-?\d[\d.]*|[a-z]\d\d?|{MISSING})"))
+/// Whether `text` has three entries of a list, with at most one slip, or a queen among squares.
+fn is_suspect(text: &str) -> bool {
+    const GAP: &str = r#"[\s,;|"'()\[\]{}]"#;
+    const LIST: &str = r"(^|GAP)(ENTRY){3}|(^|[:=])GAP*ENTRY(ENTRY[^ ,]+GAP+|[^ ,]+GAP+ENTRY)ENTRY";
+    const ROW: &str = r"(DOT){2}(q\b|♛|♕)|(\bq|♛|♕)\W?(DOT){3}|DOT[q♛♕]\W?(DOT){2}|\x22col\x22";
+    const CHAIN: &str = r"\b\d\d?( ?(-|->|→) ?\d\d?){3}\b";
+    let list = || LIST.replace("ENTRY", &format!(r"(-?\d[\d.]*|[a-z]\d\d?|{MISSING})(GAP+|$)"));
+    let row = || ROW.replace("DOT", r"[.·_□-][ \t,;|]?");
+    pattern!(list().replace("GAP", GAP), row(), CHAIN).is_match(text)
 }
 
 /// Says why `text`, which looks like data, is none.

@@ -3,15 +3,18 @@
 use super::cells;
 use super::words::{chess_square, pattern, whole_number, words};
 
+/// Most lists are as plain as this, and can be nothing else. They are spared the slower tests.
+const PLAIN: &str = r"^\[?(\d{1,8} )+[2-9]( \d{1,8})+\]?$";
 /// Lists between semicolons or bars, as MATLAB and MiniZinc write a matrix.
 const SEVERAL: &str = r"^[\s(\[{|]*([\d.]+[\s,]+){2,}[\d.]+\s*[;|][\s;|]*([\d.]+[\s,]+){2}\d";
 /// Brackets around each pair.
-const BRACKETED_PAIRS: &str = r"^[(\[](\s*[(\[])? *\d+[ ,]+\d+ *[)\]](?s:.)";
+const BRACKETED_PAIRS: &str = r"^[(\[{]{1,2} *\d+[ ,]+\d+ *[)\]}](?s:.)";
 /// One separator within pairs, and another between them.
-const PAIRS: &str = r"^\W*((\d+, ?\d+[\s;]+)+\d+, ?|(\d+ +\d+ ?[,;|]\s*)+\d+ +)\d+\W*$";
+const PAIRS: &str = r"^\W*((\d+, ?\d+[\s;|]+)+\d+, ?|(\d+ +\d+ ?[,;|]\s*)+\d+ +)\d+\W*$";
 /// An empty field is a missing value: between two numbers, between tabs, or beside a bracket.
-const EMPTY_FIELD: &str =
-    r#"[\d.]['"\s]*([,;|]['"\s]*){2,}[\d)\]}]|\d(['" ]*\t){2,}['" ]*\d|^[(\[{]\s*,"#;
+const HOLE: &str = r#"\d\.?['"\s]*([,;|]['"\s]*){2,}[\w)\]}]|\d(['" ]*\t){2,}"?\w|^[(\[{]\s*,"#;
+/// Spreadsheets pad with bare commas and Python writes `(0,)`, so here a blank is a missing value.
+const BLANK: &str = r"^ *, +\d|^\(\d+, +\)";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Kind {
@@ -42,15 +45,18 @@ pub(super) struct Record<'a> {
 impl<'a> Record<'a> {
     /// The lists or rows in `text`, or none if it holds anything else.
     pub(super) fn all(text: &'a str) -> Vec<Self> {
+        let list = |kind, length| vec![Self { kind, text, length, ..Self::default() }];
+        if pattern!(PLAIN, PLAIN.replace(' ', ","), r"^\d{0,4}[2-9]\d{0,4}$").is_match(text) {
+            return list(Kind::Numbers, 1 + text.bytes().filter(|it| b" ,".contains(it)).count());
+        } else if pattern!(BRACKETED_PAIRS).is_match(text) {
+            return list(Kind::Pairs, 0);
+        }
         let width = words(text).next().map_or(0, |word| word.chars().count());
-        let is_row = |word| cells::split(word).len() == width;
-        let has_dividers = text.contains(';') || text.contains('|');
-        let all = if has_dividers && pattern!(SEVERAL).is_match(text) {
+        let is_row = |word: &str| word.chars().all(cells::is_mark) && !word.contains(".0");
+        let is_grid = width > 2 && words(text).nth(1).is_some_and(is_row);
+        let all = if pattern!(SEVERAL).is_match(text) {
             text.split([';', '|']).filter(|it| words(it).next().is_some()).map(Self::read).collect()
-        } else if width > 2
-            && words(text).nth(1).is_some_and(is_row)
-            && words(text).count() == width
-        {
+        } else if is_grid && words(text).count() == width {
             words(text).map(Self::read).collect()
         } else {
             Self::read(text).map(|record| vec![record])
@@ -59,14 +65,11 @@ impl<'a> Record<'a> {
     }
 
     fn read(text: &'a str) -> Option<Self> {
-        if pattern!(BRACKETED_PAIRS).is_match(text) {
-            return Some(Self { kind: Kind::Pairs, text, ..Self::default() });
-        }
         let length = words(text).map(whole_number).try_fold(0, |count, it| it.and(Some(count + 1)));
         // No column is written 0100, but a row of a matrix is.
-        let length = length.filter(|_| !pattern!(EMPTY_FIELD, r"^\W*0[01]+\W*$").is_match(text));
-        let is_square = |word| chess_square(word).is_some();
-        let (kind, length) = match length {
+        let is_list = !pattern!(HOLE, BLANK, r"^\W*0[01]+\W*$").is_match(text);
+        let is_square = |word| is_list && chess_square(word).is_some();
+        let (kind, length) = match length.filter(|_| is_list) {
             Some(length) if pattern!(PAIRS).is_match(text) => (Kind::Pairs, length),
             Some(length) if length > 0 || text.starts_with('[') => (Kind::Numbers, length),
             None if words(text).all(is_square) => (Kind::Chess, words(text).count()),

@@ -1,18 +1,15 @@
 //! Cuts a plain text into records. Brackets nest, whatever the line breaks.
 
 use super::record::{Kind, Record};
-use super::words::{pattern, words};
-use super::{Result, cells, notes};
+use super::{Result, cells, notes, words::pattern, words::words};
 
-/// This bounds the memory for a long text of very short lines.
-const MOST_RECORDS: usize = 30_000_000;
-
+const SERIAL: &str = r"^\s*\d+[):]\s*$";
 /// At each place, the first of these that matches is the next token. PAIR is as in (0, 1).
 const TOKENS: [&str; 4] = [
-    // A row with a box for each square, or a serial number.
-    r"[ \t]*(\w* *(\[ ?. ?\] *){3,}(?m:$)|\d+\))",
+    // A serial number, a row with a box for each square, or a label and a row in brackets.
+    r"[ \t]*(\d+\)|\w* *(\[ ?. ?\] *){3,}|\w\d*[ \t,;|]+\[[^2-9\[\]\n]{4,}\] *(?m:$))",
     // Pairs, perhaps named, on one line or on lines that a comma and an indent join.
-    r"PAIR(([ \t,;.]*|, *\n+ +)[a-z_]*PAIR)+|\[PAIR\]",
+    r"PAIR(([ \t,;.]*|, *\n+ +)[a-z_]*PAIR)+|[(\[{]PAIR[)\]}]",
     // An innermost list.
     r"[(\[{][^()\[\]{}\r]*([)\]}]|$)",
     // Other text, a bracket, or a line end.
@@ -34,13 +31,12 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     /// Scans `text`, which ends with a line end.
-    pub(super) fn scan(&mut self, text: &'a str) -> Result<()> {
-        let source = || TOKENS.join("|").replace("PAIR", r"[(\[] *\d+[ ,]+\d+ *[)\]]");
+    pub(super) fn scan(mut self, text: &'a str) -> Result<Self> {
+        let source = || TOKENS.join("|").replace("PAIR", r"[(\[{] *\d+[ ,]+\d+ *[)\]}]");
         let (tokens, mut start, mut at) = (pattern!(format!("^(?:{})", source())), 0, 0);
         self.next.line = 1;
         while let Some(token) = tokens.find(&text[at..]).map(|found| found.as_str()) {
-            let (before, rest, line) =
-                (&text[start..at], &text[at + token.len()..], self.next.line);
+            let (before, line) = (&text[start..at], self.next.line);
             at += token.len();
             if matches!(token, "\n" | "\r") {
                 if !self.line_has_data && !self.next.caption.is_empty() {
@@ -48,21 +44,23 @@ impl<'a> Scanner<'a> {
                     self.push(Record { text: before, ..Record::default() })?;
                 }
                 (start, self.line_has_data, self.next.caption) = (at, false, "");
-            } else if matches!(token, "(" | "[" | "{") || rest.is_empty() {
+            } else if matches!(token, "(" | "[" | "{") || at == text.len() {
                 self.open.push((line, self.next.stated_size));
                 self.push(Record::default())?;
             } else if matches!(token, ")" | "]" | "}") {
                 let opened = self.open.pop();
-                ensure!(opened.is_some() || !self.line_has_data, line, "a bracket never opened");
+                let ends_list = self.line_has_data || before.ends_with(char::is_numeric);
+                ensure!(opened.is_some() || !ends_list, line, "a bracket closes but never opened");
                 self.next.stated_size = opened.map_or(self.next.stated_size, |(_, size)| size);
                 self.push(Record::default())?;
             } else {
-                self.piece(token, before.is_empty() && rest.starts_with(['\n', '\r']))?;
+                let is_line = before.is_empty() && text[at..].starts_with(['\n', '\r']);
+                self.piece(token, is_line && !pattern!(SERIAL).is_match(token))?;
             }
             self.next.line += token.bytes().filter(|&byte| byte == b'\n').count();
         }
         ensure!(self.open.is_empty(), self.open[0].0, "a bracket opens here and never closes");
-        notes::check_loose(&mut self.loose)
+        notes::check_loose(&mut self.loose).map(|()| self)
     }
 
     /// Reads a list, a whole line, or the text between brackets.
@@ -108,7 +106,8 @@ impl<'a> Scanner<'a> {
         if let Some(above) = self.records.last().filter(|last| last.line + 1 == line) {
             check_beside(above, &record).and(check_beside(&record, above))?;
         }
-        ensure!(self.records.len() < MOST_RECORDS, line, "there are too many lines and lists");
+        // The limit bounds the memory for a long text of very short lines.
+        ensure!(self.records.len() < 30_000_000, line, "there are too many lines and lists");
         self.records.push(record);
         Ok(())
     }
@@ -117,12 +116,12 @@ impl<'a> Scanner<'a> {
 /// Refuses `record` if the line next to it shows that it has lost a value.
 fn check_beside(record: &Record, other: &Record) -> Result<()> {
     let Record { kind, text, length, line, .. } = *record;
-    let is_title = kind == Kind::Break && !text.is_empty();
-    let is_slip = is_title && (1..=2).contains(&other.length) && !notes::has_word(text);
-    ensure!(!is_slip, line, "this line is not like the short lines of queens beside it");
-    let fields = |text: &str| text.split([',', ';', '\t']).count();
-    let is_shorter = record.width + other.width == 0 && (3..other.length).contains(&length);
-    let is_full = !is_shorter || fields(text) != fields(other.text).max(2);
+    let is_near = kind == Kind::Break && !text.is_empty() && (1..=2).contains(&other.length);
+    let is_title = || notes::has_word(text) || pattern!(SERIAL, "^true$").is_match(text);
+    ensure!(!is_near || is_title(), line, "this is not like the queens beside it");
+    let [own, others] = [text, other.text].map(|text| text.matches([',', ';', '\t']).count());
+    let is_shorter = record.width.max(other.width) < 3 && (1..other.length).contains(&length);
+    let is_full = !is_shorter || own != others || own < length;
     ensure!(is_full, line, "the list has an empty field, which the line next to it fills");
     Ok(())
 }

@@ -16,16 +16,9 @@ pub(super) fn compile(source: &str) -> regex::Regex {
     regex::Regex::new(&format!("(?i){}", text.replace(r"\b", r"(?-u:\b)"))).expect("it is sound")
 }
 
-const GAPS: [u8; 11] = *b",;|\"'[](){}";
-
-pub(super) fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    let is_gap = |byte: u8| !byte.is_ascii_digit() && (byte <= b' ' || GAPS.contains(&byte));
-    std::iter::from_fn(move || {
-        let (start, word) = (text.bytes().position(|byte| !is_gap(byte))?, text);
-        let end = (start..text.len()).find(|&at| is_gap(word.as_bytes()[at])).unwrap_or(text.len());
-        text = &text[end..];
-        Some(&word[start..end])
-    })
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let gap = |c| matches!(c, '\0'..=' ' | ',' | ';' | '"' | '\''..=')' | '[' | ']' | '{'..='}');
+    text.split(gap).filter(|word| !word.is_empty())
 }
 
 /// Reads 3, and also 3.0, 3E+00 and 3.0e+00 as spreadsheets and NumPy write it.
