@@ -53,6 +53,7 @@ fn every_placement_gets_its_own_verdict() {
         ("[1] (2, 4, 1, 3)\n[2] (2, 4, 1, 1)", "valid 4, invalid 4"),
         ("[1] q = [2, 4, 1, 3];\n[2] q = [2, 4, 1, 1];", "valid 4, invalid 4"),
         ("0 1\n1 3\n2 0\n3 2\nTrue", "valid 4"),
+        ("\"row\",\"col\"\n1,2\n2,4\n3,1\n4,3", "valid 4"),
         ("1,3,0,2,", "valid 4"),
         ("1; 3; 0; 2; ", "valid 4"),
         ("1\t3\t0\t2\t", "valid 4"),

@@ -80,7 +80,7 @@ pub(super) fn check_loose(loose: &mut Vec<[usize; 2]>) -> Result<()> {
 fn is_suspect(text: &str) -> bool {
     const GAP: &str = r#"[\s,;|"'()\[\]{}]"#;
     const LIST: &str = r"(^|GAP)(ENTRY){3}|(^|[:=])GAP*ENTRY(ENTRY[^ ,]+GAP+|[^ ,]+GAP+ENTRY)ENTRY";
-    const ROW: &str = r"(DOT){2}(q\b|♛|♕)|(\bq|♛|♕)\W?(DOT){3}|DOT[q♛♕]\W?(DOT){2}|\x22col\x22";
+    const ROW: &str = r"(DOT){2}(q\b|♛|♕)|(\bq|♛|♕)\W?(DOT){3}|DOT[q♛♕]\W?(DOT){2}|col\x22 ?:";
     const CHAIN: &str = r"\b\d\d?( ?(-|->|→) ?\d\d?){3}\b";
     let list = || LIST.replace("ENTRY", &format!(r"(-?\d[\d.]*|[a-z]\d\d?|{MISSING})(GAP+|$)"));
     let row = || ROW.replace("DOT", r"[.·_□-][ \t,;|]?");

@@ -24,7 +24,8 @@ pub(super) fn place(from: Numbering, at: &Record, values: &[u32], form: Form) ->
     let (line, first, has_zero) = (at.line, numbering.first(), values.contains(&0));
     let what = if form == Form::Vector { "columns" } else { "(row, column) pairs" };
     ensure!(largest <= n, line, "in a list of {count} {what}, {largest} is off the board");
-    ensure!(largest < n || !has_zero, line, "0 is zero-based and {n} is one-based: one is off");
+    let mixed = "is one-based, so one of them is off the board";
+    ensure!(largest < n || !has_zero, line, "with {count} {what}, 0 is zero-based and {n} {mixed}");
     ensure!(first == 0 || !has_zero, line, "0 is off a board that is one-based");
     let queens = (0..).zip(entries).map(|(place, entry)| match *entry {
         [row, column] => Square::new(row - first, column - first),
