@@ -44,7 +44,10 @@ Examples:
   queencount check 1,3,0,2      Say whether that is a solution
   queencount count --help       Show all the options of a command";
 
+// Setting up the options of every command would take longer than a small count, so that is deferred.
+// A doc comment on a struct of options would then replace the summary of its command.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Count the solutions (the default command)
     Count(count::Arguments),
@@ -111,6 +114,6 @@ fn lacks_command(arguments: &[OsString]) -> bool {
     let Some((_program, rest)) = arguments.split_first() else { return false };
     rest.iter().find(|argument| !is_global(argument)).is_none_or(|first| {
         let is_help = ["help", "--help", "-h", "--version", "-V"].iter().any(|word| first == word);
-        !is_help && Cli::command().find_subcommand(first).is_none()
+        !is_help && !first.to_str().is_some_and(Command::has_subcommand)
     })
 }

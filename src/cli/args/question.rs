@@ -7,7 +7,6 @@ use crate::cli::args::constraints::Constraints;
 use crate::cli::args::machine::MethodChoice;
 use crate::cli::failure::Failure;
 
-/// What to count.
 #[derive(Args)]
 #[command(next_help_heading = "What to count")]
 pub(crate) struct QuestionOptions {
@@ -76,7 +75,6 @@ impl QuestionOptions {
     }
 }
 
-/// How to count.
 #[derive(Args)]
 #[command(next_help_heading = "How to count")]
 pub(crate) struct PlanOptions {
