@@ -12,7 +12,8 @@ use crate::plan::Plan;
 pub(crate) trait SplitPlan: Plan {
     fn layout(&self) -> &Layout;
 
-    /// Whether its jobs have [seams](super::seam).
+    /// Whether its jobs have [seams](super::seam). Only AVX-512 asks, to choose a width of vector.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     fn has_seams(&self) -> bool {
         false
     }
