@@ -81,7 +81,7 @@ read_queue() {
 
 # Finds the shards that are not finished. If there are none, it merges at once and does not return.
 read_checkpoints() {
-    local file option report begun=() status=0
+    local file option value report begun=() status=0
     for file in "q$n"-*-of-"$shards".ckpt; do
         [ ! -s "$file" ] || begun+=("$file")
     done
@@ -93,8 +93,8 @@ read_checkpoints() {
             grep -oE '"[0-9]+/' | tr -d '"/')
         # A newer release may prefer another plan, whose blocks would not add up with these.
         for option in method plan; do
-            [[ " ${for_count[*]} " =~ \ --${option}[\ =] ]] ||
-                for_count+=("--$option=$(grep -oE "\"$option\":\"?[a-z0-9]+" <<<"$report" | head -n 1 | grep -oE '[a-z0-9]+$')")
+            value=$(sed -E "s/.*\"$option\":\"?([a-z0-9]+).*/\1/" <<<"$report")
+            [[ " ${for_count[*]} " =~ \ --${option}[\ =] ]] || for_count+=("--$option=$value")
         done
     fi
     [ ${#unfinished[@]} -gt 0 ] || mapfile -t unfinished < <(seq 0 $((shards - 1)))

@@ -144,6 +144,14 @@ test_that_no_task_is_left_without_a_merge() {
     MERGE_OPTIONS=--partition=none refused "did not take the merge" 12 10 "$scratch/many" --hold
 }
 
+test_that_new_shards_follow_the_plan_of_the_old() {
+    local folder="$scratch/older"
+    mkdir "$folder"
+    "$QUEENCOUNT" 16 --method split --plan 1 --shard 0/2 --checkpoint "$folder/q16-0-of-2.ckpt"
+    scripts/slurm-count.sh 16 2 "$folder" --cpus-per-task=1
+    check_total "$folder" 14772512
+}
+
 test_preemption_and_a_lost_shard() {
     local folder="$scratch/a folder"
     submit() { scripts/slurm-count.sh $N $SHARDS "$folder" --cpus-per-task=1; }
@@ -164,5 +172,6 @@ test_preemption_and_a_lost_shard() {
 wait_until "the node is up" node_is_idle
 test_the_queue
 test_that_no_task_is_left_without_a_merge
+test_that_new_shards_follow_the_plan_of_the_old
 test_preemption_and_a_lost_shard
 echo "passed: no job was queued twice, and Q($N) = $PUBLISHED after a preemption and a lost shard"
