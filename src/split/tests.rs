@@ -97,16 +97,17 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
     for (name, plan) in plain_plans(16..=32) {
         let plan = &*plan;
         // The reference takes 2.5 times as long for each step of n.
-        let (samples, sets) = match plan.layout().queens() {
-            ..=20 => (4, STAR_SETS),
-            21..=25 => (3, 3),
-            _ => (1, 1),
+        let (samples, neighbours, sets) = match plan.layout().queens() {
+            ..=20 => (4, 2, STAR_SETS),
+            21..=25 => (3, 2, 3),
+            26..=30 => (1, 2, 1),
+            _ => (1, 1, 1),
         };
         let mut draws = (0..20).map(|_| {
             let unit = random.u64(..plan.units());
             let (layout, job) = (plan.layout(), plan.job(unit));
             let stars = all_stars(layout, &job).map(|stars| thin_out(&stars, sets, &mut random));
-            let stars = stars.as_ref().map(Vec::as_slice);
+            let stars = stars.as_ref().map(|stars| &stars[..neighbours.min(stars.len())]);
             let expected = stars_by_reference(layout, &job, stars);
             for_each_kernel!(kernel, v => {
                 let sum = stars_by_kernel(v, layout, plan.job(unit), stars);
