@@ -18,7 +18,7 @@ fn main() {
         return;
     }
     println!("cargo::rerun-if-env-changed={TARGET_DIR}");
-    for source in ["src", "build.rs", "Cargo.toml", "Cargo.lock"] {
+    for source in ["src", "crates", "build.rs", "Cargo.toml", "Cargo.lock"] {
         println!("cargo::rerun-if-changed=../{source}");
     }
 

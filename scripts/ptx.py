@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles src/split/cuda/kernel.cu to kernel.ptx, which the library embeds. x86-64 Linux only.
+"""Compiles crates/cuda/src/kernel.cu to kernel.ptx, which the library embeds. x86-64 Linux only.
 
 It needs no GPU and no toolkit: it fetches NVIDIA's compiler with pip, into target/.
 
@@ -15,11 +15,11 @@ import tempfile
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-SOURCE = PROJECT / "src/split/cuda/kernel.cu"
+SOURCE = PROJECT / "crates/cuda/src/kernel.cu"
 PTX = SOURCE.with_suffix(".ptx")
 
 # A driver refuses PTX that is newer than itself, so the compiler is old on purpose. The driver
-# makes the machine code. src/split/cuda/device.rs states both limits.
+# makes the machine code. crates/cuda/src/device.rs states both limits.
 COMPILER = "12.0.76"
 OLDEST_GPU = 70
 NEWEST_GPU = 90

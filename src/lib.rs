@@ -19,38 +19,24 @@
 //! The library prints nothing. With `default-features = false`, it builds without the dependencies
 //! that only the command needs.
 
-mod backtrack;
-mod board;
-mod catalog;
-mod checkpoint;
-mod error;
-mod names;
-mod plan;
-mod run;
-mod simd;
-mod split;
+#![deny(missing_docs)]
 
-pub use backtrack::search::{MAX_FIRST_N, Solutions, UniqueSolutions};
-pub use board::text::{Form, Format, MAX_GRID_N, MAX_SHEET_BOARDS, Placements, SolutionWriter};
-pub use board::{
-    Board, BoardError, Conflict, Line, MAX_BOARD_N, MAX_PLACEMENT_N, Numbering, Placement,
-    Solution, Square,
+mod checkpoint;
+mod run;
+
+pub use checkpoint::*;
+pub use queencount_board::*;
+pub use queencount_core::{
+    Answer, Classes, Method, Plan, PlanName, Problem, Published, Question, Sequence, Shard,
+    ShardRange, Subtotal, Version, Worker,
 };
-pub use catalog::PlanName;
-pub use checkpoint::{BlockConflict, Checkpoint, Claim, Gap, Ledger, Run, SourceFile};
-pub use error::{Error, MAX_N};
-pub use names::UnknownName;
-pub use plan::{Answer, Classes, Method, Problem, Question, Shard, ShardRange};
-pub use run::audit::{Audit, AuditScope, Mismatch};
-pub use run::counter::{Count, Counter};
-pub use run::estimate::Estimate;
-pub use run::published::{Published, Sequence};
+pub use queencount_simd::Kernel;
+pub use queencount_simd::names::UnknownName;
+pub use run::audit::*;
+pub use run::counter::*;
+pub use run::estimate::*;
+pub use run::gpu::Gpu;
 pub use run::scheduler::Progress;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use run::workload as load;
-pub use simd::Kernel;
-pub use split::cuda::Gpu;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -76,6 +62,6 @@ pub fn count(n: u32) -> Result<u128, Error> {
 ///
 /// # Errors
 /// As [`Counter::count_classes`].
-pub fn count_unique(n: u32) -> Result<u128, BoardError> {
+pub fn count_unique(n: u32) -> Result<u128, Error> {
     Counter::new().count_classes(n)
 }

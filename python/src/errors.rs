@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use queencount::{BoardError, Error};
+use queencount::Error;
 
 pub(crate) trait IntoException {
     /// The exception, with the library's message.
@@ -16,10 +16,7 @@ impl IntoException for Error {
     fn into_exception(self) -> PyErr {
         let message = self.to_string();
         match self {
-            Self::SizeTooLarge(_)
-            | Self::Unsupported(_)
-            | Self::BadThreadCount(_)
-            | Self::BadCheckpoint { .. } => PyValueError::new_err(message),
+            _ if self.is_bad_input() => PyValueError::new_err(message),
             Self::Locked(_) | Self::CannotSave { .. } => PyOSError::new_err(message),
             _ => PyRuntimeError::new_err(message),
         }
@@ -27,20 +24,6 @@ impl IntoException for Error {
 
     fn is_stop(&self) -> bool {
         *self == Self::Stopped
-    }
-}
-
-impl IntoException for BoardError {
-    fn into_exception(self) -> PyErr {
-        match self {
-            Self::Count(error) => error.into_exception(),
-            Self::WrongTotal { .. } | Self::Stopped => PyRuntimeError::new_err(self.to_string()),
-            _ => PyValueError::new_err(self.to_string()),
-        }
-    }
-
-    fn is_stop(&self) -> bool {
-        matches!(self, Self::Stopped | Self::Count(Error::Stopped))
     }
 }
 

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use queencount::{
-    BoardError, Format, MAX_FIRST_N, Numbering, Solution, SolutionWriter, Solutions,
-    UniqueSolutions,
+    Error, Format, MAX_FIRST_N, Numbering, Solution, SolutionWriter, Solutions, UniqueSolutions,
 };
 
 use crate::arguments::flag;
@@ -63,7 +62,7 @@ impl Listing {
     fn next(
         &mut self,
         observe: impl FnMut() -> ControlFlow<()>,
-    ) -> Result<Option<(Solution, Option<u32>)>, BoardError> {
+    ) -> Result<Option<(Solution, Option<u32>)>, Error> {
         Ok(match self {
             Self::All(all) => all.next_observed(observe)?.map(|one| (one, None)),
             Self::Unique(all) => all.next_observed(observe)?.map(|(one, size)| (one, Some(size))),
@@ -103,7 +102,7 @@ impl Search {
                 match self.listing.next(|| if is_late() { Break(()) } else { watch.poll() }) {
                     Ok(Some(entry)) => found.push(entry),
                     Ok(None) => return Ok(true),
-                    Err(BoardError::Stopped) => break,
+                    Err(Error::Stopped) => break,
                     Err(error) => return Err(error),
                 }
             }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::ledger::Ledger;
 use super::record::Record;
-use crate::error::Error;
+use queencount_board::Error;
 
 /// A block that has records with different subtotals, so that at least one of them is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]

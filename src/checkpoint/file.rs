@@ -6,11 +6,11 @@ use std::path::Path;
 use super::header::plan_difference;
 use super::journal::Journal;
 use super::ledger::Ledger;
-use super::record::{Entries, Record};
+use super::record::{Entries, Finished, Record};
 use super::run::{Run, RunId};
-use crate::catalog::Request;
-use crate::error::Error;
-use crate::plan::{Finished, Method, Problem, Question, ShardRange};
+use queencount_board::Error;
+use queencount_core::Request;
+use queencount_core::{Method, Problem, Question, ShardRange};
 
 /// A file that a count is saved in, locked for as long as this value lives. See
 /// [`Counter::resume`](crate::Counter::resume).
@@ -33,7 +33,7 @@ impl Checkpoint {
     ///
     /// # Errors
     /// [`Error::Locked`] at once if it is in use; [`Error::BadCheckpoint`], [`Error::Conflict`],
-    /// [`Error::CannotSave`], [`Error::SizeTooLarge`].
+    /// [`Error::CannotSave`], [`Error::TooLarge`].
     pub fn open(path: impl AsRef<Path>, n: u32, method: Method) -> Result<Self, Error> {
         let problem = &Problem::plain(n, Question::Total)?;
         Self::open_for(path.as_ref(), Request { problem, method: Some(method), version: None })

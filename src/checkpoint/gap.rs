@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
 use super::ledger::Ledger;
-use crate::plan::{Shard, ShardRange};
+use queencount_core::{Shard, ShardRange};
 
 /// Shards that have blocks missing. To compute just those blocks, resume `begun_in` or start a new
 /// checkpoint, and skip the files of `held_in`.

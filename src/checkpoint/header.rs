@@ -1,8 +1,8 @@
 //! The first line of a checkpoint, which names the problem and the plan.
 
-use crate::board::{Board, Square};
-use crate::catalog::{Computation, PlanName};
-use crate::plan::{Plan, Problem, bits};
+use queencount_board::{Board, Square};
+use queencount_core::{Plan, PlanName};
+use queencount_core::{Problem, Units, bits};
 
 /// Every header begins with this.
 pub(super) const MAGIC: &str = "queencount checkpoint ";
@@ -21,7 +21,7 @@ pub(super) struct Header {
 
 impl Header {
     /// The header of a new file.
-    pub(super) fn of(computation: &Computation) -> Self {
+    pub(super) fn of(computation: &Plan) -> Self {
         Self {
             format: NEWEST_FORMAT,
             plan: computation.name().clone(),
@@ -93,11 +93,15 @@ impl Header {
         }
         let problem =
             Problem::new(board, field("question").unwrap_or("total").parse().ok()?).ok()?;
-        let (method, version) = (field("method")?.parse().ok()?, field("plan")?.parse().ok()?);
+        let (method, version) =
+            (field("method")?.parse().ok()?, field("plan")?.parse::<u32>().ok()?);
         let format = text.strip_prefix(MAGIC)?.split(' ').next()?.parse().ok();
         let header = Self {
             format: format.filter(|it| (1..=NEWEST_FORMAT).contains(it))?,
-            plan: match PlanName::new(problem, method, version) {
+            plan: match version
+                .try_into()
+                .and_then(|version| PlanName::new(problem, method, version))
+            {
                 Ok(plan) => plan,
                 Err(cause) => return Some(Err(cause.to_string())),
             },

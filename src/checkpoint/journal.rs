@@ -12,8 +12,8 @@ use super::ledger::{Ledger, SourceFile};
 use super::line::Checksum;
 use super::lock::{Lock, try_lock};
 use super::record::Entries;
-use crate::catalog::{Computation, PlanName};
-use crate::error::Error;
+use queencount_board::Error;
+use queencount_core::{Plan, PlanName};
 
 /// This is the most that a power cut can take of the finished blocks.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
@@ -44,7 +44,7 @@ impl Journal {
         let bytes = file.read().map_err(Error::bad_file(path))?;
         let contents = Contents::parse(&bytes).map_err(Error::bad_file(path))?;
         let (saved, intact_len) = (contents.headers().last().cloned(), contents.intact_len());
-        let computation = Computation::new(choose_plan(saved.as_ref().map(Header::plan))?);
+        let computation = Plan::new(choose_plan(saved.as_ref().map(Header::plan))?);
         let ledger = Ledger::new(computation, vec![(SourceFile::new(path, &bytes), contents)])?;
         ledger.refuse_conflicts()?;
         // Release 0.1.0 can write to such a file too, and it heeds only this lock.

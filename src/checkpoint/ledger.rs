@@ -13,10 +13,10 @@ use super::contents::{self, Contents};
 use super::header::{Header, plan_difference};
 use super::record::{Entries, Record};
 use super::run::{Run, RunId};
-use crate::catalog::{Computation, PlanName, Sums};
-use crate::error::Error;
-use crate::plan::{Answer, Method, Plan, Question, Shard, ShardRange};
-use crate::simd::Kernel;
+use queencount_board::Error;
+use queencount_core::{Answer, Method, Question, Shard, ShardRange, Units};
+use queencount_core::{Plan, PlanName, Sums};
+use queencount_simd::Kernel;
 
 /// No count comes near 2 to this power. Below it no sum can wrap, whatever is still to be added.
 const LARGEST_SUM_BITS: u32 = 120;
@@ -32,7 +32,7 @@ const LARGEST_SUM_BITS: u32 = 120;
 /// # Ok::<(), queencount::Error>(())
 /// ```
 pub struct Ledger {
-    computation: Computation,
+    computation: Plan,
     files: Vec<SourceFile>,
     /// Every record of every file, sorted by block. Those of one block are in the order of reading.
     records: Vec<Record>,
@@ -102,12 +102,12 @@ impl Ledger {
         let by_column = plans().find(|plan| {
             plan.problem().question() == Question::ByColumn && plan.has_same_units_as(first)
         });
-        Self::new(Computation::new(by_column.unwrap_or(first).clone()), files)
+        Self::new(Plan::new(by_column.unwrap_or(first).clone()), files)
     }
 
     /// Fails unless all `files` are of this computation.
     pub(super) fn new(
-        computation: Computation,
+        computation: Plan,
         files: Vec<(SourceFile, Contents)>,
     ) -> Result<Self, Error> {
         let (expected, columns) = (Header::of(&computation), computation.columns());
@@ -173,7 +173,7 @@ impl Ledger {
         Ok(())
     }
 
-    pub(crate) fn computation(&self) -> &Computation {
+    pub(crate) fn computation(&self) -> &Plan {
         &self.computation
     }
 
@@ -248,7 +248,7 @@ impl Ledger {
 
     /// How many blocks the whole count has.
     pub fn blocks(&self) -> u64 {
-        self.computation.blocks()
+        self.computation.block_count()
     }
 
     /// How many blocks have no record.

@@ -3,7 +3,7 @@
 use super::header::{Header, LAST_FIELD, MAGIC};
 use super::record::{Entries, Record};
 use super::run::{Run, RunId};
-use crate::plan::{ShardRange, Subtotal};
+use queencount_core::{ShardRange, Subtotal};
 
 /// No header is longer, and no record.
 pub(super) const LONGEST_LINE: usize = 4000;

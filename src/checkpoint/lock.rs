@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use super::disk::is_at;
-use crate::error::Error;
+use queencount_board::Error;
 
 /// The lock lasts until this value is dropped, or until its process ends.
 #[derive(Debug)]

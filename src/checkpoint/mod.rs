@@ -25,5 +25,5 @@ pub use file::Checkpoint;
 pub(crate) use file::Save;
 pub use gap::Gap;
 pub use ledger::{Ledger, SourceFile};
-pub(crate) use record::Record;
+pub(crate) use record::{Finished, Record};
 pub use run::Run;

@@ -3,8 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::run::{Run, RunId};
-use crate::plan::{ShardRange, Subtotal};
-use crate::simd::Kernel;
+use queencount_core::{ShardRange, Subtotal};
+use queencount_simd::Kernel;
+
+/// A block that has been computed.
+#[derive(Clone)]
+pub(crate) struct Finished {
+    pub(crate) block: u64,
+    pub(crate) subtotal: Subtotal,
+    pub(crate) kernel: Kernel,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {

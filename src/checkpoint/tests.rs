@@ -280,7 +280,7 @@ fn a_file_that_cannot_be_written_again_is_an_error() {
 #[test]
 fn checkpoints_of_split_stay_under_50_mb_up_to_29() {
     for n in 0..=29 {
-        let blocks = crate::plan::Plan::blocks(&crate::split::Plan1::new(n));
+        let blocks = queencount_core::Units::block_count(&queencount_core::split::Plan1::new(n));
         // Subtotals average 14 digits at n = 29.
         let line = format!("{blocks} {} avx512/0123456789ab 01234567\n", "9".repeat(14)).len();
         assert!(blocks * (line as u64) < 50_000_000, "n = {n}");

@@ -41,15 +41,10 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        match error {
-            Error::SizeTooLarge(_)
-            | Error::Unsupported(_)
-            | Error::BadThreadCount(_)
-            | Error::KernelUnavailable(_)
-            | Error::BadShard(_)
-            | Error::BadCheckpoint { .. }
-            | Error::NoCheckpoint => Self::Input(error.to_string()),
-            _ => Self::Work(error.to_string()),
+        if error.is_bad_input() {
+            Self::Input(error.to_string())
+        } else {
+            Self::Work(error.to_string())
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `--unique`, which `count` and `merge` work out from a finished total.
 
-use queencount::{BoardError, Counter, Error, Sequence};
+use queencount::{Counter, Error, Sequence};
 
 use crate::cli::failure::Failure;
 use crate::cli::output::Output;
@@ -21,7 +21,7 @@ pub(crate) fn classes(
         reporter.show(progress);
         stop.check()
     });
-    if outcome == Err(BoardError::Count(Error::Stopped)) {
+    if outcome == Err(Error::Stopped) {
         return Err(stop.failure("--unique was still counting the symmetric solutions"));
     }
     let classes = outcome?;

@@ -8,9 +8,9 @@ use sha2::{Digest, Sha256};
 use super::counter::Counter;
 use super::scheduler::{self, Assignment, Progress};
 use crate::checkpoint::{Checkpoint, Ledger, Record, Run, Save};
-use crate::error::Error;
-use crate::plan::{Plan, ShardRange, Subtotal};
-use crate::simd::Kernel;
+use queencount_board::Error;
+use queencount_core::{ShardRange, Subtotal, Units};
+use queencount_simd::Kernel;
 
 /// Which blocks an audit recomputes. Those whose records are in conflict are always among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

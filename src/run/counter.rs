@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use super::devices::{Devices, Warnings};
 use super::scheduler::{self, Assignment, Progress};
-use crate::board::Board;
-use crate::catalog::{Computation, PlanName, Request, Sums};
-use crate::error::{Error, MAX_N, MAX_THREADS};
-use crate::plan::{Answer, Method, Problem, Question};
-use crate::simd::Kernel;
-use crate::split::cuda::Gpu;
+use crate::run::gpu::Gpu;
+use queencount_board::Board;
+use queencount_board::{Error, MAX_N, MAX_THREADS};
+use queencount_core::{Answer, Method, Problem, Question};
+use queencount_core::{Plan, PlanName, Request, Sums, Version};
+use queencount_simd::Kernel;
 
 /// A finished count, and how it was made.
 #[derive(Clone, Debug)]
@@ -101,7 +101,8 @@ impl Counter {
     /// # Errors
     /// [`Error::KernelUnavailable`] if this CPU cannot run it.
     pub fn with_kernel(self, kernel: Kernel) -> Result<Self, Error> {
-        kernel.checked().map(|_| Self { kernel: Some(kernel), ..self })
+        kernel.instructions()?;
+        Ok(Self { kernel: Some(kernel), ..self })
     }
 
     /// Counts with up to `threads` threads on the CPU.
@@ -178,7 +179,7 @@ impl Counter {
     /// Counts the solutions on a board of `n` by `n`.
     ///
     /// # Errors
-    /// [`Error::SizeTooLarge`] above [`MAX_N`]; [`Error::ThreadsRefused`];
+    /// [`Error::TooLarge`] above [`MAX_N`]; [`Error::ThreadsRefused`];
     /// [`Error::GpuFailed`].
     pub fn count(&self, n: u32) -> Result<Count, Error> {
         self.count_observed(n, |_| Continue(()))
@@ -246,7 +247,7 @@ impl Counter {
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
         let started = Instant::now();
-        let computation = Computation::new(self.plan_for(problem)?);
+        let computation = Plan::new(self.plan_for(problem)?);
         let (counter, mut sums) = (self.following(computation.name()), Sums::new(&computation));
         scheduler::run(
             &Assignment::whole(&computation),
@@ -264,18 +265,27 @@ impl Counter {
     /// # Errors
     /// [`Error::Unsupported`] if the method or the plan that was set cannot count `problem`.
     pub fn plan_for(&self, problem: &Problem) -> Result<PlanName, Error> {
-        self.request(problem).choose()
+        self.request(problem)?.choose()
     }
 
-    pub(super) fn request<'a>(&self, problem: &'a Problem) -> Request<'a> {
-        Request { problem, method: self.method, version: self.plan }
+    pub(super) fn request<'a>(&self, problem: &'a Problem) -> Result<Request<'a>, Error> {
+        Ok(Request {
+            problem,
+            method: self.method,
+            version: self.plan.map(Version::try_from).transpose()?,
+        })
     }
 
     /// This counter, with the method and the version of `plan`, and without GPUs that cannot count it.
     #[must_use]
     pub fn following(&self, plan: &PlanName) -> Self {
         let gpus = if plan.runs_on_gpus() { self.gpus.clone() } else { Vec::new() };
-        Self { method: Some(plan.method()), plan: Some(plan.version()), gpus, ..self.clone() }
+        Self {
+            method: Some(plan.method()),
+            plan: Some(plan.version().number()),
+            gpus,
+            ..self.clone()
+        }
     }
 
     pub(super) fn finished(
@@ -290,7 +300,7 @@ impl Counter {
             answer: sums.answer()?,
             by_column: sums.by_column(),
             method: plan.method(),
-            plan: plan.version(),
+            plan: plan.version().number(),
             kernel: self.kernel(),
             threads: self.threads,
             gpus: self.gpus().iter().map(Gpu::index).collect(),
@@ -304,7 +314,7 @@ impl Counter {
             if self.uses_cpu() { self.threads.saturating_sub(gpus.len()).max(1) } else { 0 };
         Ok(Devices {
             kernel,
-            instructions: kernel.checked()?,
+            instructions: kernel.instructions()?,
             threads,
             gpus,
             warnings: &self.warnings,

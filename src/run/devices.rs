@@ -4,11 +4,10 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::catalog::Backends;
-use crate::error::Error;
-use crate::plan::Fault;
-use crate::simd::{Instructions, Kernel};
-use crate::split::cuda::{FEEDERS_PER_GPU, Gpu};
+use crate::run::backends::Backends;
+use crate::run::gpu::{FEEDERS_PER_GPU, Gpu};
+use queencount_board::Error;
+use queencount_simd::{Instructions, Kernel};
 
 /// CPU threads need many chunks each to finish together. The threads that feed one GPU need fewer,
 /// since they take up each other's slack.
@@ -86,10 +85,9 @@ impl<'a> FailedDevices<'a> {
     }
 
     /// Only a GPU's first fault is kept, since any later ones follow from it.
-    pub(super) fn add(&self, gpu: usize, fault: Fault) {
+    pub(super) fn add(&self, gpu: usize, error: Error) {
         self.with_list(|failed| {
             if failed.iter().all(|&(earlier, _)| earlier != gpu) {
-                let error = self.devices.gpus[gpu].failure(fault);
                 if self.devices.threads + self.devices.gpus.len() > failed.len() + 1 {
                     self.devices.warnings.send(&error);
                 }

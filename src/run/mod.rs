@@ -4,12 +4,17 @@
 //! and the other public files each add one way to use the [`scheduler`].
 
 pub(crate) mod audit;
+mod backends;
 pub(crate) mod counter;
 mod devices;
 pub(crate) mod estimate;
-pub(crate) mod published;
+#[cfg(not(feature = "cuda"))]
+pub(crate) mod no_gpu;
 mod resume;
 pub(crate) mod scheduler;
 mod unique;
-#[cfg(feature = "cli")]
-pub mod workload;
+
+#[cfg(not(feature = "cuda"))]
+pub(crate) use no_gpu as gpu;
+#[cfg(feature = "cuda")]
+pub(crate) use queencount_cuda as gpu;

@@ -6,10 +6,10 @@ use std::time::Instant;
 
 use super::counter::{Count, Counter};
 use super::scheduler::{self, Assignment, Progress};
-use crate::catalog::PlanName;
 use crate::checkpoint::{Checkpoint, Ledger, Run};
-use crate::error::Error;
-use crate::plan::{Plan, Problem, Shard, ShardRange};
+use queencount_board::Error;
+use queencount_core::PlanName;
+use queencount_core::{Problem, Shard, ShardRange, Units};
 
 impl Counter {
     /// Opens the checkpoint of `problem`, or starts it if the file is absent or empty. Unless this
@@ -22,7 +22,7 @@ impl Counter {
         path: impl AsRef<Path>,
         problem: &Problem,
     ) -> Result<Checkpoint, Error> {
-        Checkpoint::open_for(path.as_ref(), self.request(problem))
+        Checkpoint::open_for(path.as_ref(), self.request(problem)?)
     }
 
     /// The plan by which to count `problem` so that its blocks add up with those of `ledger`. The
@@ -31,7 +31,7 @@ impl Counter {
     /// # Errors
     /// [`Error::BadCheckpoint`] if the ledger is of another count; [`Error::Unsupported`].
     pub fn plan_to_join(&self, problem: &Problem, ledger: &Ledger) -> Result<PlanName, Error> {
-        let plan = self.request(problem).choose_to_resume(ledger.plan())?;
+        let plan = self.request(problem)?.choose_to_resume(ledger.plan())?;
         ledger.must_serve(&plan).map(|()| plan)
     }
 

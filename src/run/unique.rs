@@ -6,32 +6,31 @@
 use std::ops::ControlFlow::{self, Continue};
 
 use super::counter::Counter;
-use super::published::Sequence;
 use super::scheduler::Progress;
-use crate::board::BoardError;
-use crate::error::Error;
-use crate::plan::{Classes, Method, Problem, Question};
+use queencount_board::Error;
+use queencount_core::Sequence;
+use queencount_core::{Classes, Method, Problem, Question};
 
 impl Counter {
     /// The number of solutions up to rotation and reflection (OEIS A002562).
     ///
     /// ```
     /// assert_eq!(queencount::Counter::new().count_classes(8)?, 12);
-    /// # Ok::<(), queencount::BoardError>(())
+    /// # Ok::<(), queencount::Error>(())
     /// ```
     ///
     /// # Errors
     /// As [`Counter::count_unique`].
-    pub fn count_classes(&self, n: u32) -> Result<u128, BoardError> {
+    pub fn count_classes(&self, n: u32) -> Result<u128, Error> {
         self.count_unique(n, self.count(n)?.total)
     }
 
     /// As [`Counter::count_classes`], for a caller who has the `total` of all solutions already.
     ///
     /// # Errors
-    /// [`BoardError::WrongTotal`] if `total` does not fit the symmetric solutions, or differs from a
+    /// [`Error::Inconsistent`] if `total` does not fit the symmetric solutions, or differs from a
     /// confirmed published value. Otherwise as [`Counter::count`].
-    pub fn count_unique(&self, n: u32, total: u128) -> Result<u128, BoardError> {
+    pub fn count_unique(&self, n: u32, total: u128) -> Result<u128, Error> {
         self.count_unique_observed(n, total, |_| Continue(()))
     }
 
@@ -44,14 +43,18 @@ impl Counter {
         n: u32,
         total: u128,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<u128, BoardError> {
+    ) -> Result<u128, Error> {
         // The quarter turn is done in a moment, so the progress is that of the half turn alone.
         let quarter = self.count_symmetric(n, Question::QuarterTurn, |_| Continue(()))?;
         let half = self.count_symmetric(n, Question::HalfTurn, &mut observe)?;
         let is_refuted =
             Sequence::All.published(n).is_some_and(|it| it.is_confirmed && it.count != total);
         let classes = Classes::new(n, total, half, quarter).filter(|_| !is_refuted);
-        classes.map(|it| it.unique()).ok_or(BoardError::WrongTotal { n, total, half, quarter })
+        classes.map(|it| it.unique()).ok_or_else(|| {
+            Error::Inconsistent(format!(
+                "the total for n = {n} is wrong: that board does not have {total} solutions"
+            ))
+        })
     }
 
     fn count_symmetric(

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use queencount::{Board, BoardError, MAX_BOARD_N, Numbering, Square};
+use queencount::{Board, Error, MAX_BOARD_N, Numbering, Square};
 
 use crate::cli::args::sizes;
 use crate::cli::args::text;
@@ -93,7 +93,7 @@ impl Constraints {
             (Some(n), None) => Board::new(n)?,
             (None, None) => return Err(Failure::Input("give a size or --board".into())),
         };
-        type Add = fn(Board, Square) -> Result<Board, BoardError>;
+        type Add = fn(Board, Square) -> Result<Board, Error>;
         let blocks = self.block.iter().map(|at| ("--block", at, Board::with_block as Add));
         let queens = self.queen.iter().map(|at| ("--queen", at, Board::with_queen as Add));
         for (option, &(row, column), add) in blocks.chain(queens) {
@@ -108,17 +108,7 @@ impl Constraints {
         Ok(board)
     }
 
-    fn blame(&self, source: &str, error: &BoardError) -> Failure {
+    fn blame(&self, source: &str, error: &Error) -> Failure {
         Failure::Input(format!("{source}: {}", error.describe(numbering(self.one_based))))
-    }
-}
-
-impl From<BoardError> for Failure {
-    fn from(error: BoardError) -> Self {
-        match error {
-            BoardError::Count(error) => error.into(),
-            BoardError::WrongTotal { .. } => Self::Work(error.to_string()),
-            _ => Self::Input(error.to_string()),
-        }
     }
 }

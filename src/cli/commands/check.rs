@@ -8,7 +8,7 @@ use std::path::Path;
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use queencount::{BoardError, Conflict, Form, Numbering, Placement, Placements};
+use queencount::{Conflict, Error, Form, Numbering, Placement, Placements};
 use serde::Serialize;
 
 use crate::cli::args::constraints::numbering;
@@ -165,7 +165,7 @@ impl Checker {
                 .iter()
                 .try_for_each(|word| self.check_file(word.as_ref(), is_one_of_many));
         }
-        if matches!(reading, Some(Err(BoardError::Unreadable { line: None, .. }))) {
+        if matches!(reading, Some(Err(Error::Unreadable { line: None, .. }))) {
             let cause = format!("'{typed}' is neither a file nor a placement, such as 1,3,0,2");
             return Err(Failure::Input(cause));
         }
@@ -205,9 +205,9 @@ impl Checker {
         Ok(())
     }
 
-    fn refusal(&self, source: &str, error: &BoardError) -> Failure {
+    fn refusal(&self, source: &str, error: &Error) -> Failure {
         let mut cause = format!("{source}: {}", error.describe(self.numbering));
-        if let BoardError::Ambiguous { forms, .. } = error {
+        if let Error::Ambiguous { forms, .. } = error {
             let options: Vec<String> = forms.iter().map(|form| format!("--form {form}")).collect();
             cause += &format!("; {} settles it", options.join(" or "));
         }

@@ -82,7 +82,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         seconds: estimate.seconds,
         seconds_error: estimate.seconds_error,
         samples: estimate.samples,
-        plan: plan.version(),
+        plan: plan.version().number(),
         steady: estimate.is_steady(),
         slowdown: estimate.slowdown,
         gpus: counter.gpus().iter().map(Gpu::index).collect(),

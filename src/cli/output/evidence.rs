@@ -60,7 +60,7 @@ impl<'a> Evidence<'a> {
         Self {
             n: ledger.n(),
             method: Text(plan.method()),
-            plan: plan.version(),
+            plan: plan.version().number(),
             question: Text(problem.question()),
             queens: problem.board().queens().iter().copied().map(pair).collect(),
             blocked: problem.board().blocked().map(pair).collect(),

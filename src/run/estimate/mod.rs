@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::counter::Counter;
 use super::scheduler::Progress;
-use crate::catalog::Computation;
-use crate::error::Error;
-use crate::plan::{Method, Plan, Problem, Question};
+use queencount_board::Error;
+use queencount_core::Plan;
+use queencount_core::{Method, Problem, Question, Units};
 
 /// With up to this many queens to place, counting is quicker than sampling.
 const MOST_QUEENS_COUNTED: usize = 14;
@@ -75,7 +75,7 @@ impl Counter {
         duration: Duration,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Estimate, Error> {
-        let (computation, board) = (Computation::new(self.plan_for(problem)?), problem.board());
+        let (computation, board) = (Plan::new(self.plan_for(problem)?), problem.board());
         let counter = self.following(computation.name());
         let queens = board.size() as usize - board.queens().len();
         if queens <= MOST_QUEENS_COUNTED || computation.units() == 0 {
@@ -103,8 +103,7 @@ impl Counter {
             sampling::run(&computation, counter.devices()?, duration / 4 * 3, &mut go_on)?;
         let total = Problem::new(board.clone(), Question::Total)?;
         let by_backtracking = Counter::new().with_method(Method::Backtrack).plan_for(&total)?;
-        let (counter, computation) =
-            (self.following(&by_backtracking), Computation::new(by_backtracking));
+        let (counter, computation) = (self.following(&by_backtracking), Plan::new(by_backtracking));
         let other = sampling::run(&computation, counter.devices()?, duration / 4, &mut go_on)?;
         Ok(estimate.with_surer_count(other))
     }

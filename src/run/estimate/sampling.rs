@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use super::Estimate;
 use super::steadiness::{self, Timings};
-use crate::catalog::Backends;
-use crate::error::Error;
-use crate::plan::{Guess, Halt};
+use crate::run::backends::Backends;
 use crate::run::devices::{Devices, FailedDevices};
+use crate::run::gpu::{FEEDERS_PER_GPU, Gpu};
 use crate::run::scheduler::{Scatter, Threads};
-use crate::split::cuda::{FEEDERS_PER_GPU, Gpu};
+use queencount_board::Error;
+use queencount_core::Guess;
 
 /// Fewer samples than this say nothing of the error, so sampling goes on until this many have
 /// found solutions.
@@ -29,9 +29,9 @@ pub(super) fn run(
     go_on: &mut dyn FnMut() -> ControlFlow<()>,
 ) -> Result<Estimate, Error> {
     let (units, feeders) = (plan.units(), FEEDERS_PER_GPU * devices.gpus.len());
-    let cpu_threads = plan.blocks().max(1).min(devices.threads as u64) as usize;
+    let cpu_threads = plan.block_count().max(1).min(devices.threads as u64) as usize;
     // A GPU's sample is a whole chunk, as in a count. The CPU is the last device.
-    let chunk = devices.gpu_chunk(plan, plan.blocks()) * plan.units_per_block();
+    let chunk = devices.gpu_chunk(plan, plan.block_count()) * plan.units_per_block();
     let gpus = devices.gpus.iter().map(|_| (units.div_ceil(chunk), FEEDERS_PER_GPU));
     let samplings = gpus.chain([(units, cpu_threads)]).map(|it| Sampling::new(it, duration));
     let samplings: Vec<Sampling> = samplings.collect();
@@ -43,7 +43,7 @@ pub(super) fn run(
             Some(gpu) => samplings[device].on_gpu(plan, gpu, chunk, &threads),
             None => samplings[device].on_cpu(plan, devices, &threads),
         };
-        if let Err(Halt::Failed(fault)) = outcome {
+        if let Err(fault @ Error::GpuFailed { .. }) = outcome {
             failed.add(device, fault);
         }
     };
@@ -120,15 +120,15 @@ impl Sampling {
     fn draw(
         &self,
         threads: &Threads,
-        mut guess: impl FnMut(u64, &mut fastrand::Rng) -> Result<Guess, Halt>,
-    ) -> Result<(), Halt> {
+        mut guess: impl FnMut(u64, &mut fastrand::Rng) -> Result<Guess, Error>,
+    ) -> Result<(), Error> {
         let started = Instant::now();
         let has_too_few = || {
             self.draws_with_solutions.load(Relaxed) < FEWEST_SAMPLES
                 && self.draws.load(Relaxed) < ENOUGH_EMPTY_SAMPLES
         };
         while self.population > 0 && (started.elapsed() < self.duration || has_too_few()) {
-            Halt::unless(threads.go_on())?;
+            Error::unless(threads.go_on())?;
             let draw = self.draws.fetch_add(1, Relaxed) + 1;
             let Guess { subtotal, seconds } =
                 guess(self.order.nth(draw), &mut fastrand::Rng::with_seed(draw))?;
@@ -140,16 +140,21 @@ impl Sampling {
         Ok(())
     }
 
-    fn on_cpu(&self, plan: &dyn Backends, devices: Devices, threads: &Threads) -> Result<(), Halt> {
+    fn on_cpu(
+        &self,
+        plan: &dyn Backends,
+        devices: Devices,
+        threads: &Threads,
+    ) -> Result<(), Error> {
         let (job, started, mut timings) = (steadiness::job(), Instant::now(), Timings::default());
         let [mut worker, mut job_worker] =
-            [plan, &job].map(|it| it.cpu_worker(devices.instructions));
+            [plan, &job as &dyn Backends].map(|it| it.cpu_worker(devices.instructions));
         self.draw(threads, |unit, random| {
             timings.catch_up(&job, &mut *job_worker, started);
             worker
-                .guess(unit, random, &mut |_| threads.go_on())
+                .guess(unit, random, &|| started.elapsed().as_secs_f64(), &mut |_| threads.go_on())
                 .continue_value()
-                .ok_or(Halt::Stopped)
+                .ok_or(Error::Stopped)
         })?;
         self.findings().slowdown += timings.slowdown() / self.threads as f64;
         Ok(())
@@ -161,7 +166,7 @@ impl Sampling {
         gpu: &Gpu,
         chunk: u64,
         threads: &Threads,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Error> {
         let mut worker = plan.gpu_worker(gpu)?;
         self.draw(threads, |number, _| {
             let first = number * chunk;

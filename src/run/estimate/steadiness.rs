@@ -3,19 +3,19 @@
 
 use std::time::{Duration, Instant};
 
-use crate::catalog::Computation;
-use crate::plan::{Method, Plan, Problem, Question, Worker};
 use crate::run::counter::Counter;
+use queencount_core::Plan;
+use queencount_core::{Method, Problem, Question, UnitWorker, Units};
 
 /// The job counts this board by backtracking, which takes about a millisecond.
 const SIZE: u32 = 12;
 /// The job gets up to this share of a thread's time.
 const SHARE: f64 = 0.05;
 
-pub(super) fn job() -> Computation {
+pub(super) fn job() -> Plan {
     let problem = Problem::plain(SIZE, Question::Total).expect("the board is small");
     let plan = Counter::new().with_method(Method::Backtrack).plan_for(&problem);
-    Computation::new(plan.expect("backtracking counts every board"))
+    Plan::new(plan.expect("backtracking counts every board"))
 }
 
 #[derive(Default)]
@@ -27,7 +27,12 @@ pub(super) struct Timings {
 
 impl Timings {
     /// Runs `job` until it has had its share of the time since `started`.
-    pub(super) fn catch_up(&mut self, job: &dyn Plan, worker: &mut dyn Worker, started: Instant) {
+    pub(super) fn catch_up(
+        &mut self,
+        job: &dyn Units,
+        worker: &mut dyn UnitWorker,
+        started: Instant,
+    ) {
         while self.total < started.elapsed().mul_f64(SHARE) {
             let before = Instant::now();
             (0..job.units()).for_each(|unit| drop(worker.finish(unit)));

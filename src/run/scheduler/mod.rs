@@ -5,7 +5,7 @@
 
 mod progress;
 mod queue;
-#[cfg(test)]
+#[cfg(all(test, feature = "cuda"))]
 mod tests;
 mod threads;
 
@@ -21,11 +21,12 @@ pub(crate) use queue::Scatter;
 pub(crate) use threads::Threads;
 
 use super::devices::{Devices, FailedDevices};
-use crate::catalog::Backends;
-use crate::error::Error;
-use crate::plan::{BatchWorker, Finished, Halt, Subtotal};
-use crate::simd::Kernel;
-use crate::split::cuda::FEEDERS_PER_GPU;
+use crate::checkpoint::Finished;
+use crate::run::backends::Backends;
+use crate::run::gpu::FEEDERS_PER_GPU;
+use queencount_board::Error;
+use queencount_core::{BatchWorker, Subtotal};
+use queencount_simd::Kernel;
 
 /// The blocks to compute.
 pub(crate) struct Assignment<'a> {
@@ -40,7 +41,7 @@ pub(crate) struct Assignment<'a> {
 
 impl<'a> Assignment<'a> {
     pub(crate) fn whole(plan: &'a dyn Backends) -> Self {
-        let (slots, work) = (plan.blocks(), plan.total_work());
+        let (slots, work) = (plan.block_count(), plan.total_work());
         Self { plan, slots, block_in: &Some, work, work_done: 0.0 }
     }
 }
@@ -122,7 +123,7 @@ impl Shared<'_> {
         let mut worker = plan.cpu_worker(self.devices.instructions);
         let mut add_unit = |mut sum: Subtotal, unit| {
             let work = plan.work(unit);
-            let subtotal = worker.subtotal(unit, &mut |share| {
+            let subtotal = worker.count(unit, &mut |share| {
                 meter.set(meter.get() + share * work);
                 self.threads.go_on()
             });
@@ -144,19 +145,19 @@ impl Shared<'_> {
     fn feed(&self, gpu: usize, meter: &Meter) {
         let (plan, mut unreported) = (self.assignment.plan, None);
         let mut feed = || {
-            Halt::unless(self.may_go_on(gpu))?;
+            Error::unless(self.may_go_on(gpu))?;
             let mut feeder = plan.gpu_worker(&self.devices.gpus[gpu])?;
             while let Some(slots) =
                 self.queue.take(self.devices.gpu_chunk(plan, self.slots_to_share()))
             {
                 unreported = Some((slots.clone(), meter.get()));
-                Halt::unless(self.may_go_on(gpu))?;
+                Error::unless(self.may_go_on(gpu))?;
                 self.compute_chunk(&mut *feeder, gpu, slots, meter)?;
                 unreported = None;
             }
             Ok(())
         };
-        if let Err(Halt::Failed(fault)) = feed() {
+        if let Err(fault @ Error::GpuFailed { .. }) = feed() {
             self.failed.add(gpu, fault);
         }
         // The chunk goes back only after the failure is known. Otherwise another thread of the same
@@ -178,7 +179,7 @@ impl Shared<'_> {
         gpu: usize,
         slots: Range<u64>,
         meter: &Meter,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Error> {
         let &Assignment { plan, block_in, .. } = self.assignment;
         let blocks: Vec<u64> = slots.filter_map(block_in).collect();
         let units: Vec<u64> = blocks.iter().flat_map(|&block| plan.units_of(block)).collect();

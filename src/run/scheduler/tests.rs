@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use super::*;
-use crate::plan::{AfterPiece, Fault, Plan, Worker};
 use crate::run::devices::Warnings;
-use crate::simd::Instructions;
-use crate::split::cuda::Gpu;
+use crate::run::gpu::Gpu;
+use queencount_core::{AfterPiece, UnitWorker, Units};
+use queencount_simd::Instructions;
 
 /// Unit u has the subtotal u, and a block has three.
 #[derive(Default)]
@@ -27,13 +27,17 @@ struct Ramp {
 
 const NEVER: u64 = u64::MAX;
 
+fn failure(index: usize, cause: &str) -> Error {
+    Error::GpuFailed { index, name: "made up".into(), cause: cause.into() }
+}
+
 fn wait_until(condition: impl Fn() -> bool) {
     while !condition() {
         std::thread::sleep(Duration::from_millis(1));
     }
 }
 
-impl Plan for Ramp {
+impl Units for Ramp {
     fn units(&self) -> u64 {
         self.units
     }
@@ -43,14 +47,14 @@ impl Plan for Ramp {
 }
 
 impl Backends for Ramp {
-    fn cpu_worker(&self, _: Instructions) -> Box<dyn Worker + '_> {
+    fn cpu_worker(&self, _: Instructions) -> Box<dyn UnitWorker + '_> {
         wait_until(|| self.fails_in.is_empty() || self.gpu_is_busy.load(Relaxed));
         Box::new(self)
     }
-    fn gpu_worker(&self, gpu: &Gpu) -> Result<Box<dyn BatchWorker + '_>, Fault> {
+    fn gpu_worker(&self, gpu: &Gpu) -> Result<Box<dyn BatchWorker + '_>, Error> {
         match self.fails_in[gpu.index()] {
-            0 => Err(Fault("no start".into())),
-            _ => Ok(Box::new((self, gpu.index()))),
+            0 => Err(failure(gpu.index(), "no start")),
+            _ => Ok(Box::new(RampOnGpu(self, gpu.index()))),
         }
     }
     fn cpu_chunk(&self) -> u64 {
@@ -61,27 +65,29 @@ impl Backends for Ramp {
     }
 }
 
-impl Worker for &Ramp {
-    fn subtotal(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
+impl UnitWorker for &Ramp {
+    fn count(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
         self.units_done.fetch_add(1, Relaxed);
         after_piece(1.0).map_continue(|()| u128::from(unit).into())
     }
 }
 
-impl BatchWorker for (&Ramp, usize) {
-    fn subtotals(&mut self, units: &[u64], after_piece: AfterPiece) -> Result<Vec<u128>, Halt> {
-        let (ramp, gpu) = *self;
+struct RampOnGpu<'a>(&'a Ramp, usize);
+
+impl BatchWorker for RampOnGpu<'_> {
+    fn subtotals(&mut self, units: &[u64], after_piece: AfterPiece) -> Result<Vec<u128>, Error> {
+        let Self(ramp, gpu) = *self;
         let chunk = ramp.chunks[gpu].fetch_add(1, Relaxed) + 1;
         ramp.chunk_sizes.lock().unwrap().push(units.len());
         ramp.gpu_is_busy.store(true, Relaxed);
-        Halt::unless(after_piece(units.len() as f64))?;
+        Error::unless(after_piece(units.len() as f64))?;
         if chunk == ramp.fails_in[gpu] {
             if ramp.fails_after_units > 0 {
                 wait_until(|| ramp.units_done.load(Relaxed) >= ramp.fails_after_units);
                 // Time for the others to find nothing left, and end.
                 std::thread::sleep(Duration::from_millis(50));
             }
-            return Err(Fault("cut by the watchdog".into()).into());
+            return Err(failure(gpu, "cut by the watchdog"));
         }
         ramp.units_done.fetch_add(units.len() as u64, Relaxed);
         Ok(units.iter().map(|&unit| unit.into()).collect())
@@ -92,7 +98,8 @@ impl BatchWorker for (&Ramp, usize) {
 fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Finished>) {
     let plan: &dyn Backends = ramp;
     let block_in = &|slot| Some(slot).filter(|slot| slot % 5 != 1);
-    let assignment = Assignment { plan, slots: plan.blocks(), block_in, work: 1.0, work_done: 0.0 };
+    let assignment =
+        Assignment { plan, slots: plan.block_count(), block_in, work: 1.0, work_done: 0.0 };
     let gpus: &Vec<Gpu> = &(0..ramp.fails_in.len()).map(Gpu::made_up).collect();
     let (kernel, instructions) = (Kernel::Portable, Kernel::Portable.instructions().unwrap());
     let devices = Devices { kernel, instructions, threads, gpus, warnings: &Warnings::default() };
@@ -111,7 +118,7 @@ fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Finished>) {
     }
     if outcome.is_ok() {
         let blocks = seen.iter().map(|finished| finished.block);
-        assert!(blocks.eq((0..plan.blocks()).filter_map(block_in)));
+        assert!(blocks.eq((0..plan.block_count()).filter_map(block_in)));
     }
     (outcome, seen)
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::error::Error;
+use queencount_board::Error;
 
 const WATCH_EVERY: Duration = Duration::from_millis(100);
 /// A stack of 2 MiB, and room for what a thread allocates as it starts.

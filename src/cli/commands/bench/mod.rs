@@ -11,14 +11,15 @@ mod stress;
 mod table;
 mod throughput;
 mod timing;
+mod workload;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{ArgGroup, Args, ValueEnum};
-use queencount::load::{self, Work};
 use queencount::{Counter, Sequence};
 use serde::Serialize;
+use workload::Work;
 
 use crate::cli::args::machine::Machine;
 use crate::cli::args::text;
@@ -242,7 +243,7 @@ impl Bench<'_> {
 
     /// The start of the signature. The rest is the number of nodes, which only a run can tell.
     fn work_name(&self) -> String {
-        format!("v{}-n{}-", load::VERSION, self.arguments.preset as u32)
+        format!("v{}-n{}-", workload::VERSION, self.arguments.preset as u32)
     }
 
     /// One thread and all threads; with `--scaling`, also the powers of two between them.

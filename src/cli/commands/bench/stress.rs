@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use queencount::load::{Found, Scratch};
+use super::workload::{Found, Scratch};
 
 use super::throughput::Sample;
 use super::timing::{Job, Load, TASKS_IN_CHUNK, thread_pool};
@@ -172,8 +172,8 @@ impl Test<'_> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::workload::Work;
     use queencount::Kernel;
-    use queencount::load::Work;
 
     use super::*;
 

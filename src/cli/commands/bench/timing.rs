@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use queencount::load::{self, Found, Scratch, Work};
+use super::workload::{self, Found, Scratch, Work};
 use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ const TIME_FOR_RUNS: Duration = Duration::from_secs(8);
 /// A thread takes this many tasks at a time, so that hundreds of threads do not queue for them.
 pub(super) const TASKS_IN_CHUNK: usize = 32;
 
-/// The library's [`load::Load`], with the names that results give it.
+/// The library's [`workload::Load`], with the names that results give it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Load {
@@ -39,7 +39,7 @@ impl fmt::Display for Load {
     }
 }
 
-impl From<Load> for load::Load {
+impl From<Load> for workload::Load {
     fn from(load: Load) -> Self {
         match load {
             Load::Scalar => Self::Scalar,

@@ -1,6 +1,6 @@
 //! Verifies A000170 and A002562 together: the total by both methods, and the unique solutions.
 
-use queencount::{BoardError, Method, Problem, Question, Sequence};
+use queencount::{Error, Method, Problem, Question, Sequence};
 use serde::Serialize;
 
 use super::{Computed, DIFFERS, Verifier, contradicts, verdict_on};
@@ -73,7 +73,7 @@ impl Row {
         let Some(total) = split.or(backtrack) else { return Ok(None) };
         let unique = match verifier.counter.count_unique(n, total) {
             // This is no reason to stop, because the row shows the total that is wrong.
-            Err(BoardError::WrongTotal { .. }) => None,
+            Err(Error::Inconsistent(_)) => None,
             unique => Some(unique?),
         };
         Ok(Some(Self { n, total, split, backtrack, unique }))

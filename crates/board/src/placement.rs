@@ -1,0 +1,97 @@
+//! Queens on a board that may or may not be a solution, and the check that tells.
+
+use super::{Conflict, Error, Line, MAX_PLACEMENT_N, Numbering, Square};
+
+/// Queens on a board, to be checked.
+///
+/// ```
+/// use queencount_board::Placement;
+///
+/// assert!("b1 d2 a3 c4".parse::<Placement>()?.is_solution());
+///
+/// let placement = Placement::from_columns(&[1, 3, 0, 1])?;
+/// let conflict = placement.conflicts().next().unwrap();
+/// assert_eq!(
+///     conflict.describe(placement.numbering()),
+///     "the queens at (0,1) and (3,1) share column 1"
+/// );
+/// # Ok::<(), queencount_board::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Placement {
+    n: u32,
+    /// All are on the board.
+    queens: Vec<Square>,
+    numbering: Numbering,
+}
+
+impl Placement {
+    /// The placement whose queen in row i stands in column `columns[i]`, from 0.
+    ///
+    /// # Errors
+    /// [`Error::OffBoard`]; [`Error::TooLarge`] above [`MAX_PLACEMENT_N`].
+    pub fn from_columns(columns: &[u32]) -> Result<Self, Error> {
+        let n = columns.len().try_into().unwrap_or(u32::MAX);
+        let queens = (0..n).zip(columns).map(|(row, &column)| Square::new(row, column));
+        Self::new(n, queens, Numbering::ZeroBased)
+    }
+
+    pub(crate) fn new(
+        n: u32,
+        queens: impl IntoIterator<Item = Square>,
+        numbering: Numbering,
+    ) -> Result<Self, Error> {
+        if n > MAX_PLACEMENT_N {
+            return Err(Error::TooLarge { n, largest: MAX_PLACEMENT_N });
+        }
+        let queens: Vec<Square> = queens.into_iter().collect();
+        queens.iter().try_for_each(|queen| queen.must_be_on(n))?;
+        Ok(Self { n, queens, numbering })
+    }
+
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> u32 {
+        self.n
+    }
+
+    /// Where the queens stand.
+    pub fn queens(&self) -> &[Square] {
+        &self.queens
+    }
+
+    /// How the text that it was read from names squares.
+    pub fn numbering(&self) -> Numbering {
+        self.numbering
+    }
+
+    /// Whether it has as many queens as rows, and none attacks another. Takes linear time.
+    pub fn is_solution(&self) -> bool {
+        self.queens.len() == self.n as usize && self.conflicts().next().is_none()
+    }
+
+    /// Pairs each queen with the one before it on each of its lines. So k queens on a line give
+    /// k - 1 conflicts, which name them all in linear time.
+    pub fn conflicts(&self) -> impl Iterator<Item = Conflict> {
+        conflicts(self.n, &self.queens)
+    }
+}
+
+pub(super) fn conflicts(n: u32, queens: &[Square]) -> impl Iterator<Item = Conflict> {
+    let n = n as usize;
+    // For each row, column and diagonal, this holds the last queen seen on it, counted from 1.
+    let mut latest = vec![0_u32; 6 * n];
+    let visits = (1..).zip(queens).flat_map(move |(number, &queen)| {
+        let (row, column) = (queen.row as usize, queen.column as usize);
+        [
+            (Line::Row, row),
+            (Line::Column, n + column),
+            (Line::Diagonal, 3 * n + row - column),
+            (Line::Antidiagonal, 4 * n + row + column),
+        ]
+        .map(|(line, place)| (number, queen, line, place))
+    });
+    visits.filter_map(move |(number, queen, line, place)| {
+        let earlier = std::mem::replace(&mut latest[place], number).checked_sub(1)?;
+        Some(Conflict { queens: [queens[earlier as usize], queen], line })
+    })
+}

@@ -1,0 +1,22 @@
+//! Positions of a board that may hold queens and blocked squares, and the searches that find a
+//! solution or list them all.
+
+mod decide;
+pub(crate) mod listing;
+mod observer;
+pub mod position;
+pub mod tail;
+mod vector_tail;
+
+/// Evaluates `body` with the CPU features of `instructions` enabled. Scalar code gains from its
+/// bit counts and shifts. All that `body` calls must be `#[inline(always)]`.
+macro_rules! with_features {
+    ($instructions:expr, $body:expr) => {
+        queencount_simd::with_vectors!(v = $instructions => queencount_simd::Lanes::enabled(
+            v,
+            #[inline(always)]
+            || $body,
+        ))
+    };
+}
+use with_features;

@@ -1,0 +1,95 @@
+//! The board, as the colour split sees it.
+
+use super::sets::{Lines, Set};
+use crate::Remainder;
+use queencount_board::MAX_N;
+
+/// A value for each colour.
+#[derive(Clone, Copy, Debug)]
+pub struct PerColour<T> {
+    pub black: T,
+    pub white: T,
+}
+
+impl<T> PerColour<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> PerColour<U> {
+        PerColour { black: change(self.black), white: change(self.white) }
+    }
+
+    pub fn zip<U>(self, other: PerColour<U>) -> PerColour<(T, U)> {
+        PerColour { black: (self.black, other.black), white: (self.white, other.white) }
+    }
+
+    pub fn as_ref(&self) -> PerColour<&T> {
+        PerColour { black: &self.black, white: &self.white }
+    }
+}
+
+/// For each row, a bit for each column where a queen may stand.
+pub type OpenSquares = [u32; MAX_N as usize];
+
+/// The rows and columns that need a queen, by parity, and the squares that are open.
+#[derive(Clone)]
+pub struct Layout {
+    /// With [seams](super::seam), it is one more than the size of the board that is counted.
+    pub n: usize,
+    pub even_rows: Lines,
+    pub odd_rows: Lines,
+    /// The columns of Ce, which the seeds fill. They are the even ones, unless a plan swaps the
+    /// two parities of column. That also swaps the names of the colours, and changes nothing else.
+    pub seed_columns: Lines,
+    /// The other columns: those of Co, by which the tables count.
+    pub table_columns: Lines,
+    pub open: OpenSquares,
+    /// A seed column. If there is one, solutions are counted by the row of its queen.
+    pub marked_column: Option<usize>,
+}
+
+impl Layout {
+    /// `remainder` is of a board up to [`MAX_N`].
+    pub fn new(remainder: &Remainder, seed_parity: usize) -> Self {
+        let n = remainder.size();
+        let rows = |parity| Lines::among(remainder.free_rows, n, parity);
+        let columns = |parity| Lines::among(remainder.free_columns, n, parity);
+        Self {
+            n,
+            even_rows: rows(0),
+            odd_rows: rows(1),
+            seed_columns: columns(seed_parity),
+            table_columns: columns(1 - seed_parity),
+            open: std::array::from_fn(|row| remainder.open.get(row).map_or(0, |&open| open as u32)),
+            marked_column: None,
+        }
+    }
+
+    pub fn plain(n: usize) -> Self {
+        let all = (1 << n) - 1;
+        Self::new(&Remainder { free_rows: all, free_columns: all, open: vec![all; n] }, 0)
+    }
+
+    /// How many queens are still to be placed.
+    pub fn queens(&self) -> usize {
+        self.even_rows.count() + self.odd_rows.count()
+    }
+
+    /// The rows that meet the seed columns in each colour.
+    pub fn seed_rows(&self) -> PerColour<&Lines> {
+        PerColour { black: &self.even_rows, white: &self.odd_rows }
+    }
+
+    /// The rows that meet the table columns in each colour.
+    pub fn table_rows(&self) -> PerColour<&Lines> {
+        PerColour { black: &self.odd_rows, white: &self.even_rows }
+    }
+
+    /// Whether the marked column is one of this set of seed columns.
+    pub fn is_marked_among(&self, set: Set) -> bool {
+        self.marked_column.is_some_and(|column| set >> self.seed_columns.bit_of(column) & 1 == 1)
+    }
+
+    /// The open squares, if the queen of the marked column has to stand in `row`.
+    pub fn open_with_mark_in(&self, row: usize) -> OpenSquares {
+        let column = 1 << self.marked_column.expect("a column is marked");
+        std::array::from_fn(|i| self.open[i] & if i == row { column } else { !column })
+    }
+}

@@ -1,0 +1,26 @@
+//! The tests of the library and of the command. They are one program, so that they link once.
+
+mod accounting;
+mod audits;
+mod bench;
+mod bench_and_verify;
+mod boards;
+mod boards_cli;
+mod boards_text;
+mod checkpoint_formats;
+mod cli;
+mod common;
+mod counts;
+mod drawing;
+mod examples;
+mod gpu;
+mod long_counts;
+mod problems;
+mod rebalancing;
+#[cfg(target_os = "linux")]
+#[path = "../../crates/cuda/shim/mod.rs"]
+mod shim;
+mod spoiled;
+
+#[cfg(target_os = "linux")]
+const SHIM_SOURCES: &str = "crates/cuda/shim";
