@@ -7,11 +7,13 @@ mod bench_and_verify;
 mod boards;
 mod boards_cli;
 mod boards_text;
+mod check;
 mod checkpoint_formats;
 mod cli;
 mod common;
 mod counts;
 mod drawing;
+mod estimates;
 mod examples;
 mod gpu;
 mod long_counts;
@@ -21,6 +23,8 @@ mod rebalancing;
 #[path = "../../crates/cuda/shim/mod.rs"]
 mod shim;
 mod spoiled;
+mod symmetry;
+mod verify;
 
 #[cfg(target_os = "linux")]
 const SHIM_SOURCES: &str = "crates/cuda/shim";
