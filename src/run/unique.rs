@@ -1,17 +1,83 @@
-//! Counts solutions up to rotation and reflection.
+//! The classes of solutions under rotation and reflection.
 //!
-//! Beside the total, that needs the solutions that a half and a quarter turn leave unchanged. Their
-//! searches fill half of the rows or fewer, and so cost little.
+//! Beside a total, they need the solutions that a half and a quarter turn leave unchanged. Those
+//! cost little, and they also check the total, since the three counts must make whole classes.
 
 use std::ops::ControlFlow::{self, Continue};
 
 use super::counter::Counter;
 use super::scheduler::Progress;
 use queencount_board::Error;
-use queencount_core::Sequence;
-use queencount_core::{Classes, Method, Problem, Question};
+use queencount_core::{Classes, Problem, Question, Request};
+
+/// From this size on, the symmetric solutions cost under a hundredth of the fastest count of all.
+const SMALLEST_CHECKED: u32 = 20;
 
 impl Counter {
+    /// The classes that the solutions of `problem` form, given their `total`. For a half or a
+    /// quarter turn, these are the classes that have at least that symmetry.
+    ///
+    /// It counts the solutions that have more symmetry, by the fastest plan, and calls `observe`
+    /// about ten times a second.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow::Continue;
+    /// use queencount::{Counter, Problem, Question};
+    ///
+    /// let problem = Problem::plain(12, Question::HalfTurn)?;
+    /// assert_eq!(Counter::new().classes(&problem, 80, |_| Continue(()))?.unique(), 22);
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] unless the board is plain. [`Error::Inconsistent`] if `total` makes
+    /// no whole classes. [`Error::Stopped`] once `observe` has returned `Break`.
+    pub fn classes(
+        &self,
+        problem: &Problem,
+        total: u128,
+        mut observe: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Classes, Error> {
+        if !problem.is_plain() {
+            return Err(Error::Unsupported(format!(
+                "the solutions of {problem} form no classes: queens and blocked squares break the \
+                 board's symmetries"
+            )));
+        }
+        let mut count = |question| {
+            let problem = &Problem::plain(problem.size(), question)?;
+            let plan = Request { problem, method: None, version: None }.choose()?;
+            Ok::<_, Error>(self.following(&plan).solve_observed(problem, &mut observe)?.total)
+        };
+        let (quarter, half) = match problem.question() {
+            Question::QuarterTurn => (total, total),
+            Question::HalfTurn => (count(Question::QuarterTurn)?, total),
+            _ => (count(Question::QuarterTurn)?, count(Question::HalfTurn)?),
+        };
+        Classes::of(problem, [total, half, quarter])
+    }
+
+    /// Checks that the `total` of a plain board makes whole classes, so that Q + H + 2T is a
+    /// multiple of 8. It passes any other problem, and a board so small that the check would take
+    /// over a hundredth of the count's time.
+    ///
+    /// # Errors
+    /// As [`Counter::classes`].
+    pub fn check_by_symmetry(
+        &self,
+        problem: &Problem,
+        total: u128,
+        observe: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        // A count by class has made this check.
+        let is_of_all =
+            matches!(problem.question(), Question::Total | Question::ByColumn | Question::BySquare);
+        if is_of_all && problem.is_plain() && problem.size() >= SMALLEST_CHECKED {
+            self.classes(problem, total, observe)?;
+        }
+        Ok(())
+    }
+
     /// The number of solutions up to rotation and reflection (OEIS A002562).
     ///
     /// ```
@@ -34,36 +100,13 @@ impl Counter {
         self.count_unique_observed(n, total, |_| Continue(()))
     }
 
-    /// As [`Counter::count_unique`], and calls `observe` as [`Counter::count_observed`] does.
-    ///
-    /// # Errors
-    /// Also [`Error::Stopped`], once `observe` has returned `Break`.
+    /// Use [`Counter::classes`].
     pub fn count_unique_observed(
         &self,
         n: u32,
         total: u128,
-        mut observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<u128, Error> {
-        // The quarter turn is done in a moment, so the progress is that of the half turn alone.
-        let quarter = self.count_symmetric(n, Question::QuarterTurn, |_| Continue(()))?;
-        let half = self.count_symmetric(n, Question::HalfTurn, &mut observe)?;
-        let is_refuted =
-            Sequence::All.published(n).is_some_and(|it| it.is_confirmed && it.count != total);
-        let classes = Classes::new(n, total, half, quarter).filter(|_| !is_refuted);
-        classes.map(|it| it.unique()).ok_or_else(|| {
-            Error::Inconsistent(format!(
-                "the total for n = {n} is wrong: that board does not have {total} solutions"
-            ))
-        })
-    }
-
-    fn count_symmetric(
-        &self,
-        n: u32,
-        question: Question,
         observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<u128, Error> {
-        let counter = self.clone().with_method(Method::Backtrack).with_plan(2);
-        Ok(counter.solve_observed(&Problem::plain(n, question)?, observe)?.total)
+        Ok(self.classes(&Problem::plain(n, Question::Total)?, total, observe)?.unique())
     }
 }

@@ -1,5 +1,7 @@
 //! What a finished count says.
 
+use crate::{Error, Problem};
+
 /// The answer to a [`Question`](crate::Question).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,19 +21,28 @@ pub enum Answer {
 pub struct Classes([u128; 4]);
 
 impl Classes {
-    /// From the number of `all` solutions, and of those that a `half` and a `quarter` turn leave
-    /// unchanged. Returns `None` if no board can have these three counts.
+    /// From the number of `all` solutions of `problem`, and of those among them that a `half` and a
+    /// `quarter` turn leave unchanged.
     ///
     /// Above n = 1 no solution is its own reflection. So a class has 2 solutions if a quarter turn
     /// leaves them unchanged, 4 if only a half turn does, and 8 otherwise.
-    pub fn new(n: u32, all: u128, half: u128, quarter: u128) -> Option<Self> {
-        if n <= 1 {
-            return Some(Self([all, 0, 0, 0]));
+    ///
+    /// # Errors
+    /// [`Error::Inconsistent`] if no board can have these three counts.
+    pub fn of(problem: &Problem, [all, half, quarter]: [u128; 3]) -> Result<Self, Error> {
+        if problem.size() <= 1 {
+            return Ok(Self([all, 0, 0, 0]));
         }
-        let of_size =
-            |size, solutions: u128| solutions.is_multiple_of(size).then(|| solutions / size);
-        let (only_half, neither) = (half.checked_sub(quarter)?, all.checked_sub(half)?);
-        Some(Self([0, of_size(2, quarter)?, of_size(4, only_half)?, of_size(8, neither)?]))
+        let of_size = |size, solutions: Option<u128>| {
+            solutions.filter(|it| it.is_multiple_of(size)).map(|it| it / size).ok_or_else(|| {
+                Error::Inconsistent(format!(
+                    "the count of {problem} is wrong: {all} solutions, with {half} unchanged by a \
+                     half turn and {quarter} by a quarter turn, make no whole classes"
+                ))
+            })
+        };
+        let (only_half, neither) = (half.checked_sub(quarter), all.checked_sub(half));
+        Ok(Self([0, of_size(2, Some(quarter))?, of_size(4, only_half)?, of_size(8, neither)?]))
     }
 
     /// For the sizes 1, 2, 4 and 8 in turn: the size, and how many classes have it.

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use queencount_board::Board;
-use queencount_board::{Error, MAX_N};
+use queencount_board::{Board, Error, MAX_N};
 use queencount_simd::names::{self, UnknownName};
 
 /// What is to be found out about the solutions of a board.
@@ -35,6 +34,20 @@ impl Question {
         Self::QuarterTurn,
         Self::ByClass,
     ];
+
+    /// The largest plain board about which it can be asked.
+    pub fn largest_size(self) -> u32 {
+        match self {
+            Self::HalfTurn => 44,
+            Self::QuarterTurn => 79,
+            _ => MAX_N,
+        }
+    }
+
+    /// Whether it counts only the solutions that a half or a quarter turn leaves unchanged.
+    pub fn is_of_a_turn(self) -> bool {
+        matches!(self, Self::HalfTurn | Self::QuarterTurn)
+    }
 }
 
 impl fmt::Display for Question {
@@ -61,7 +74,9 @@ impl FromStr for Question {
 /// A board, and a question about its solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    board: Board,
+    size: u32,
+    /// There is none for a plain board that is larger than a [`Board`] can be.
+    board: Option<Board>,
     question: Question,
 }
 
@@ -69,34 +84,51 @@ impl Problem {
     /// Asks `question` about `board`.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] for a plain board above [`MAX_N`]. [`Error::Unsupported`] for a
-    /// question about symmetry on a board that has queens or blocked squares.
+    /// [`Error::TooLarge`] for a plain board above [`Question::largest_size`].
+    /// [`Error::Unsupported`] for a question about symmetry on a board that has queens or blocked
+    /// squares.
     pub fn new(board: Board, question: Question) -> Result<Self, Error> {
-        let is_about_symmetry =
-            matches!(question, Question::HalfTurn | Question::QuarterTurn | Question::ByClass);
-        if board.is_plain() && board.size() > MAX_N {
-            return Err(Error::TooLarge { n: board.size(), largest: MAX_N });
+        if board.is_plain() {
+            return Self::plain(board.size(), question);
         }
-        if is_about_symmetry && !board.is_plain() {
+        if question.is_of_a_turn() || question == Question::ByClass {
             return Err(Error::Unsupported(format!(
                 "a {question} count needs a plain board: queens and blocked squares break its \
                  symmetries"
             )));
         }
-        Ok(Self { board, question })
+        Ok(Self { size: board.size(), board: Some(board), question })
     }
 
     /// Asks `question` about the plain board of `n` by `n`.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] above [`MAX_N`].
+    /// [`Error::TooLarge`] above [`Question::largest_size`].
     pub fn plain(n: u32, question: Question) -> Result<Self, Error> {
-        Self::new(Board::new(n).map_err(|_| Error::TooLarge { n, largest: MAX_N })?, question)
+        if n > question.largest_size() {
+            return Err(Error::TooLarge { n, largest: question.largest_size() });
+        }
+        Ok(Self { size: n, board: Board::new(n).ok(), question })
     }
 
-    /// The board.
+    /// The number of rows, and of columns.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// Whether the board has no queen and no blocked square.
+    pub fn is_plain(&self) -> bool {
+        self.constraints().is_none()
+    }
+
+    /// The board with its queens and blocked squares, unless it is plain.
+    pub fn constraints(&self) -> Option<&Board> {
+        self.board.as_ref().filter(|board| !board.is_plain())
+    }
+
+    /// The board, for any question but the quarter turn, whose size a [`Board`] may not hold.
     pub fn board(&self) -> &Board {
-        &self.board
+        self.board.as_ref().expect("only the quarter turn is counted on larger boards")
     }
 
     /// The question.
@@ -108,10 +140,11 @@ impl Problem {
 /// A few words for messages, such as `n = 24 with 2 queens (by-column)`.
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "n = {}", self.board.size())?;
-        let blocked = self.board.blocked_by_row().iter().map(|row| row.count_ones() as usize).sum();
-        let given = [(self.board.queens().len(), "queen"), (blocked, "blocked square")];
-        let given = given.into_iter().filter(|&(count, _)| count > 0);
+        write!(f, "n = {}", self.size)?;
+        let given = self.constraints().into_iter().flat_map(|board| {
+            [(board.queens().len(), "queen"), (board.blocked().count(), "blocked square")]
+        });
+        let given = given.filter(|&(count, _)| count > 0);
         for (word, (count, noun)) in ["with", "and"].into_iter().zip(given) {
             write!(f, " {word} {count} {noun}{}", if count == 1 { "" } else { "s" })?;
         }

@@ -261,19 +261,19 @@ impl Problem {
     /// The published value with which the total should agree, if any.
     pub fn published_total(&self) -> Option<Published> {
         let sequence = match self.question() {
-            _ if !self.board().is_plain() => return None,
+            _ if !self.is_plain() => return None,
             Question::HalfTurn => Sequence::HalfTurn,
             Question::QuarterTurn => Sequence::QuarterTurn,
             _ => Sequence::All,
         };
-        sequence.published(self.board().size())
+        sequence.published(self.size())
     }
 
     /// The row of A059963 with which [`Answer::ByColumn`](crate::Answer::ByColumn) should agree, if
     /// that is the question and the row is built in.
     pub fn published_columns(&self) -> Option<Vec<u128>> {
-        let is_asked = self.board().is_plain() && self.question() == Question::ByColumn;
-        let n = self.board().size() as usize;
+        let is_asked = self.is_plain() && self.question() == Question::ByColumn;
+        let n = self.size() as usize;
         let first: usize = (0..n).sum();
         A059963.get(first..first + n).filter(|_| is_asked).map(<[u128]>::to_vec)
     }

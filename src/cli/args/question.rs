@@ -1,7 +1,7 @@
 //! The options that say what to count, and by which plan.
 
 use clap::{Args, ValueEnum};
-use queencount::{Board, Counter, MAX_BOARD_N, MAX_N, Problem, Question};
+use queencount::{Board, Counter, MAX_BOARD_N, Problem, Question};
 
 use crate::cli::args::constraints::Constraints;
 use crate::cli::args::machine::MethodChoice;
@@ -30,18 +30,24 @@ pub(crate) struct QuestionOptions {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Rotation {
+pub(crate) enum Rotation {
     HalfTurn,
     QuarterTurn,
 }
 
+impl From<Rotation> for Question {
+    fn from(rotation: Rotation) -> Self {
+        match rotation {
+            Rotation::HalfTurn => Self::HalfTurn,
+            Rotation::QuarterTurn => Self::QuarterTurn,
+        }
+    }
+}
+
 impl QuestionOptions {
-    /// With `--unique` this is the total, from which the classes are worked out afterwards.
+    /// With `--unique` this is a total, from which the classes are worked out afterwards.
     pub(crate) fn question(&self) -> Result<Question, Failure> {
-        let rotation = self.symmetry.map(|rotation| match rotation {
-            Rotation::HalfTurn => Question::HalfTurn,
-            Rotation::QuarterTurn => Question::QuarterTurn,
-        });
+        let rotation = self.symmetry.map(Question::from);
         let options = [
             ("--unique", self.unique.then_some(Question::Total)),
             ("--by-class", self.by_class.then_some(Question::ByClass)),
@@ -66,12 +72,18 @@ impl QuestionOptions {
 
     /// The largest size that the user may give.
     pub(crate) fn largest_size(&self) -> u32 {
-        if self.constraints.are_given() { MAX_BOARD_N } else { MAX_N }
+        if self.constraints.are_given() {
+            return MAX_BOARD_N;
+        }
+        self.symmetry.map_or(Question::Total, Question::from).largest_size()
     }
 
     /// The problem on a board of `n`, or else of the size of `file`, the board from `--board`.
     pub(crate) fn problem(&self, n: Option<u32>, file: Option<&Board>) -> Result<Problem, Failure> {
-        Ok(Problem::new(self.constraints.board_of(n, file)?, self.question()?)?)
+        match n {
+            Some(n) if !self.constraints.are_given() => Ok(Problem::plain(n, self.question()?)?),
+            _ => Ok(Problem::new(self.constraints.board_of(n, file)?, self.question()?)?),
+        }
     }
 }
 

@@ -17,10 +17,7 @@ const FEW_QUEENS: usize = 13;
 
 /// `problem` is one that both methods can count.
 pub(super) fn faster_method(problem: &Problem) -> Method {
-    let board = problem.board();
-    if board.is_plain() {
-        return Method::Split;
-    }
+    let Some(board) = problem.constraints() else { return Method::Split };
     if board.size() as usize - board.queens().len() <= FEW_QUEENS {
         return Method::Backtrack;
     }

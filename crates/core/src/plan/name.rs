@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::choice::faster_method;
-use super::version::Version::{self, V1, V2, V3};
+use super::version::Version::{self, V1, V2, V3, V4};
 use crate::split::Plan3;
 use crate::{Method, Problem, Question};
 use queencount_board::{Error, MAX_N};
@@ -19,13 +19,24 @@ pub struct PlanName {
 impl PlanName {
     /// Fails if there is no such plan.
     pub fn new(problem: Problem, method: Method, version: Version) -> Result<Self, Error> {
+        let is_of_a_turn = problem.question().is_of_a_turn();
         let cause = match version {
-            _ if method == Method::Split && only_backtracks(&problem) => match problem.question() {
-                Question::HalfTurn | Question::QuarterTurn => {
-                    "symmetric solutions are counted by backtracking, not by split".into()
-                }
-                _ => format!("split counts boards up to n = {MAX_N}; larger ones need backtrack"),
-            },
+            V4 if has_version_4(&problem, method) => return Ok(Self { problem, method, version }),
+            _ if is_of_a_turn && method == Method::Backtrack && problem.size() > MAX_N => {
+                format!(
+                    "backtrack counts symmetric solutions up to n = {MAX_N}; split goes further"
+                )
+            }
+            V4 => format!(
+                "plan 4 cannot count {problem} by {method}: it is for symmetric solutions, by split"
+            ),
+            _ if is_of_a_turn && (method, version) != (Method::Backtrack, V2) => format!(
+                "plan {version} cannot count {problem} by {method}: symmetric solutions have plan 4 \
+                 of split, and plan 2 of backtrack"
+            ),
+            _ if method == Method::Split && problem.size() > MAX_N => {
+                format!("split counts boards up to n = {MAX_N}; larger ones need backtrack")
+            }
             V1 if !has_version_1(&problem, method) => {
                 format!("plan 1 cannot count {problem} by {method}; plan 2 can")
             }
@@ -55,8 +66,7 @@ impl PlanName {
 
     /// Whether GPUs can count it. They count the total of a plain board, by the colour split.
     pub fn runs_on_gpus(&self) -> bool {
-        let is_plain_total =
-            self.problem.board().is_plain() && self.problem.question() == Question::Total;
+        let is_plain_total = self.problem.is_plain() && self.problem.question() == Question::Total;
         is_plain_total && self.method == Method::Split && matches!(self.version, V1 | V3)
     }
 
@@ -67,8 +77,8 @@ impl PlanName {
             (name.method, name.version) == (Method::Backtrack, V1)
                 && matches!(name.problem.question(), Question::Total | Question::ByColumn)
         };
-        let same_board = self.problem.board() == other.problem.board();
-        self == other || same_board && gives_columns(self) && gives_columns(other)
+        let same_size = self.problem.size() == other.problem.size();
+        self == other || same_size && gives_columns(self) && gives_columns(other)
     }
 
     /// Says why the records of this plan do not serve `wanted`, if they do not.
@@ -97,13 +107,8 @@ impl fmt::Display for PlanName {
     }
 }
 
-fn only_backtracks(problem: &Problem) -> bool {
-    matches!(problem.question(), Question::HalfTurn | Question::QuarterTurn)
-        || problem.board().size() > MAX_N
-}
-
 fn has_version_1(problem: &Problem, method: Method) -> bool {
-    problem.board().is_plain()
+    problem.is_plain()
         && match problem.question() {
             Question::Total | Question::ByClass => true,
             Question::ByColumn => method == Method::Backtrack,
@@ -114,7 +119,11 @@ fn has_version_1(problem: &Problem, method: Method) -> bool {
 fn has_version_3(problem: &Problem, method: Method) -> bool {
     method == Method::Split
         && has_version_1(problem, method)
-        && Plan3::serves(problem.board().size() as usize)
+        && Plan3::serves(problem.size() as usize)
+}
+
+fn has_version_4(problem: &Problem, method: Method) -> bool {
+    method == Method::Split && problem.question() == Question::QuarterTurn && problem.size() > 79
 }
 
 /// A problem, with as much of its plan as the user has chosen.
@@ -130,11 +139,14 @@ impl Request<'_> {
     pub fn choose(self) -> Result<PlanName, Error> {
         let Self { problem, method, version } = self;
         let method = method.unwrap_or_else(|| match version {
-            _ if only_backtracks(problem) => Method::Backtrack,
+            Some(V4) => Method::Split,
+            None if has_version_4(problem, Method::Split) => Method::Split,
+            _ if problem.question().is_of_a_turn() || problem.size() > MAX_N => Method::Backtrack,
             Some(V1) if !has_version_1(problem, Method::Split) => Method::Backtrack,
             _ => faster_method(problem),
         });
         let version = version.unwrap_or(match problem {
+            _ if has_version_4(problem, method) => V4,
             _ if has_version_3(problem, method) => V3,
             _ if has_version_1(problem, method) => V1,
             _ => V2,

@@ -6,7 +6,7 @@
 use queencount_simd::Instructions;
 
 use super::name::PlanName;
-use super::version::Version::{V1, V2, V3};
+use super::version::Version::{V1, V2, V3, V4};
 use crate::backtrack::{self, Rotation, SymmetricPlan};
 use crate::split::{self, SplitPlan};
 use crate::{Method, Problem, Question, Remainder, Symmetry, UnitWorker, Units, bits};
@@ -28,18 +28,19 @@ enum Kind {
 
 impl Part {
     pub(super) fn all_of(name: &PlanName) -> Vec<Self> {
-        let (board, rows) = (name.problem().board(), rows_to_count(name.problem()));
-        let n = board.size() as usize;
+        let (problem, n) = (name.problem(), name.problem().size() as usize);
         let solutions = |row| {
             let kind = match (name.method(), name.version()) {
                 (Method::Split, V1) => Kind::Split(Box::new(split::Plan1::new(n))),
-                (Method::Split, V2) => Kind::Split(Box::new(split::Plan2::new(board, row))),
+                (Method::Split, V2) => {
+                    Kind::Split(Box::new(split::Plan2::new(problem.board(), row)))
+                }
                 (Method::Split, V3) => Kind::Split(Box::new(split::Plan3::new(n))),
                 (Method::Backtrack, V1) => Kind::Plain(backtrack::Plan1::new(n)),
                 (Method::Backtrack, V2) => {
-                    Kind::Completions(Box::new(backtrack::Plan2::new(board, row)))
+                    Kind::Completions(Box::new(backtrack::Plan2::new(problem.board(), row)))
                 }
-                (Method::Backtrack, V3) => unreachable!("no plan has this name"),
+                (Method::Backtrack, V3) | (_, V4) => unreachable!("no such plan counts them all"),
             };
             Self { kind, row, share: 1.0 }
         };
@@ -48,7 +49,7 @@ impl Part {
             row: None,
             share,
         };
-        match name.problem().question() {
+        match problem.question() {
             Question::HalfTurn => vec![symmetric(Rotation::Half, 1.0)],
             Question::QuarterTurn => vec![symmetric(Rotation::Quarter, 1.0)],
             Question::ByClass => vec![
@@ -56,8 +57,10 @@ impl Part {
                 symmetric(Rotation::Half, 1e-4),
                 symmetric(Rotation::Quarter, 1e-7),
             ],
-            _ if rows.is_empty() => vec![solutions(None)],
-            _ => rows.into_iter().map(Some).map(solutions).collect(),
+            _ => match rows_to_count(problem) {
+                rows if rows.is_empty() => vec![solutions(None)],
+                rows => rows.into_iter().map(Some).map(solutions).collect(),
+            },
         }
     }
 

@@ -12,7 +12,7 @@ pub struct Sums<'a> {
 
 impl<'a> Sums<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        let n = plan.name().problem().board().size() as usize;
+        let n = plan.name().problem().size() as usize;
         Self { plan, by_part: vec![Subtotal::zero(n); plan.parts.len()] }
     }
 
@@ -39,13 +39,13 @@ impl<'a> Sums<'a> {
             Question::Total => (name.method(), name.version()) == (Method::Backtrack, Version::V1),
             _ => false,
         };
-        is_given.then(|| if name.problem().board().size() == 0 { Vec::new() } else { self.row(0) })
+        is_given.then(|| if name.problem().size() == 0 { Vec::new() } else { self.row(0) })
     }
 
     /// The answer, once every block has been added. Fails if the sums contradict each other.
     pub fn answer(&self) -> Result<Answer, Error> {
         let (problem, total) = (self.plan.name().problem(), self.total());
-        let n = problem.board().size();
+        let n = problem.size();
         let wrong =
             |cause| Error::Inconsistent(format!("the count of {problem} is wrong: {cause}"));
         let adds_up = |line: &mut dyn Iterator<Item = u128>| line.sum::<u128>() == total;
@@ -69,14 +69,8 @@ impl<'a> Sums<'a> {
                 Ok(Answer::BySquare(rows))
             }
             Question::ByClass => {
-                let [half, quarter] = [1, 2].map(|part| self.by_part[part].total);
-                let classes = Classes::new(n, total, half, quarter).ok_or_else(|| {
-                    wrong(format!(
-                        "{total} solutions, with {half} unchanged by a half turn and {quarter} by \
-                         a quarter turn, make no whole classes"
-                    ))
-                });
-                classes.map(Answer::ByClass)
+                Classes::of(problem, [0, 1, 2].map(|part| self.by_part[part].total))
+                    .map(Answer::ByClass)
             }
             _ => Ok(Answer::Total(total)),
         }

@@ -14,10 +14,12 @@ pub enum Version {
     V2,
     /// For the total and the classes of a plain board of even size from 10 to 30, by split.
     V3,
+    /// For the symmetric solutions, by split.
+    V4,
 }
 
 impl Version {
-    const ALL: [Self; 3] = [Self::V1, Self::V2, Self::V3];
+    const ALL: [Self; 4] = [Self::V1, Self::V2, Self::V3, Self::V4];
 
     /// The number by which files and options name it.
     pub fn number(self) -> u32 {
