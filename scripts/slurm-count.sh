@@ -5,7 +5,7 @@
 #
 # Giving the same command again submits only the shards that are neither finished nor in the queue.
 # All nodes must see FOLDER and the program, which is $QUEENCOUNT, or queencount on the PATH.
-# $MERGE_OPTIONS holds any further sbatch options for the merge. docs/slurm.md is the manual.
+# $MERGE_OPTIONS holds any further sbatch options for the merge. docs/cluster.md is the manual.
 set -euo pipefail
 shopt -s nullglob
 
@@ -34,16 +34,15 @@ read_arguments() {
     [ $# -ge 3 ] || refuse "usage: $0 N K FOLDER [SBATCH_OPTION...] [-- QUEENCOUNT_OPTION...]"
     n=$1 shards=$2 folder=$3
     shift 3
-    [[ $n =~ ^([12]?[0-9]|3[0-2])$ ]] || refuse "N must be a size from 0 to 32"
+    [[ $n =~ ^(0|[1-9][0-9]*)$ ]] || refuse "N must be the size of a board"
     [[ $shards =~ ^([1-9][0-9]{0,5}|1000000)$ ]] || refuse "K must be a number from 1 to 1000000"
-    for_sbatch=()
+    for_sbatch=() cluster=${SLURM_CLUSTERS:-${SBATCH_CLUSTERS-}}
     while [ $# -gt 0 ] && [ "$1" != -- ]; do
         case $1 in
         -a* | --array*) echo "warning: the shards make up the array, so --array has no effect" >&2 ;;
-        # With this variable, squeue, scontrol and scancel turn to the same cluster as sbatch.
-        -M | --clusters) export SLURM_CLUSTERS=${2-} ;;
-        -M*) export SLURM_CLUSTERS=${1#-M} ;;
-        --clusters=*) export SLURM_CLUSTERS=${1#*=} ;;
+        -M | --cluster | --clusters) cluster=${2-} ;;
+        -M*) cluster=${1#-M} ;;
+        --cluster=* | --clusters=*) cluster=${1#*=} ;;
         esac
         for_sbatch+=("$1")
         shift
@@ -52,17 +51,34 @@ read_arguments() {
     read -ra for_merge <<<"${MERGE_OPTIONS-}"
 }
 
+# Each cluster numbers its own jobs, so squeue, scontrol and scancel must turn to the same cluster
+# as sbatch. All four heed this variable.
+choose_cluster() {
+    [[ $cluster != *,* && $cluster != all ]] ||
+        refuse "name one cluster, not $cluster: a merge cannot wait for the jobs of another"
+    unset SBATCH_CLUSTERS
+    [ -z "$cluster" ] || export SLURM_CLUSTERS=$cluster
+}
+
 find_programs() {
-    local tool complaint status=0
+    local tool
     for tool in sbatch squeue scontrol scancel; do
         command -v $tool >/dev/null || refuse "$tool is not on the PATH"
     done
     program=$(command -v "${QUEENCOUNT:-queencount}") || refuse "queencount not found: set QUEENCOUNT"
     program=$(realpath -- "$program") script=$(realpath -- "$0")
-    # A bad option is better found now than in K logs. This node need not have the GPUs that the
-    # tasks will have, so the trial sees no GPU, and only the status for bad usage matters.
-    complaint=$(CUDA_VISIBLE_DEVICES='' "$program" 10 --threads 1 "${for_count[@]}" 2>&1 >/dev/null) || status=$?
-    [ "$status" -le 1 ] || refuse "${complaint#error: }"
+}
+
+# A bad option is better found now than in K logs, so a task is tried for a moment. This node need
+# not have the GPUs that the tasks will have, so the trial sees no GPU, and only the status for bad
+# usage matters.
+try_a_task() {
+    local scratch complaint status=0
+    scratch=$(mktemp -d)
+    complaint=$(CUDA_VISIBLE_DEVICES='' timeout 2 "$program" "$n" --shard "0/$shards" \
+        --checkpoint "$scratch/trial.ckpt" --threads 1 "${for_count[@]}" 2>&1 >/dev/null) || status=$?
+    rm -r "$scratch"
+    [ "$status" -ne 2 ] || refuse "${complaint#error: }"
 }
 
 # Finds the jobs of this count that wait or run. An array's name ends in the number of its first
@@ -116,7 +132,14 @@ check_room_for() {
 
 # Runs this sbatch command, and sets `job` to the number of the new job.
 submit() {
-    job=$("$@" | cut -d';' -f1) && [[ $job =~ ^[0-9]+$ ]] || return
+    local reply home
+    reply=$("$@") && [[ $reply =~ ^([0-9]+)(;(.+))?$ ]] || return
+    job=${BASH_REMATCH[1]} home=${BASH_REMATCH[3]}
+    # A site's own settings can send a job elsewhere. Here its number would mean another job.
+    if [ -n "$home" ] && [ "$home" != "$(setting ClusterName)" ]; then
+        SLURM_CLUSTERS=$home scancel "$job"
+        refuse "sbatch sent the job to the cluster $home: add --clusters=$home"
+    fi
     submitted+=("$job")
 }
 
@@ -128,10 +151,14 @@ withdraw() {
     fi
 }
 
-# An array's indices must stay below MaxArraySize, so many shards go out as several arrays.
+# An array's indices must stay below MaxArraySize, and it may have at most max_array_tasks of them,
+# so many shards go out as several arrays.
 submit_shards() {
     local size index first tasks=()
     size=$(setting MaxArraySize)
+    if [[ $(setting SchedulerParameters | tr '[:upper:]' '[:lower:]') =~ max_array_tasks=([0-9]+) ]]; then
+        [ "$size" -le "${BASH_REMATCH[1]}" ] || size=${BASH_REMATCH[1]}
+    fi
     [ "$size" -gt 0 ] || refuse "this cluster allows no job arrays"
     # A list of many more indices would be too long for one argument.
     [ "$size" -le 1000 ] || size=1000
@@ -168,10 +195,12 @@ submit_merge() {
 }
 
 read_arguments "$@"
+choose_cluster
 find_programs
 mkdir -p -- "$folder"
 cd -- "$folder"
 folder=$(pwd -P)
+try_a_task
 for_every_job=(--parsable --requeue --open-mode=append --chdir="$folder")
 # The checksum tells this count's jobs from those of the same N with another folder or another K.
 count_name=q$n-$(cksum <<<"$shards $folder" | cut -d' ' -f1)

@@ -65,7 +65,7 @@ MailProg=/bin/true
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,max_array_tasks=6
 ReturnToService=2
 KillWait=3
 MaxJobCount=100
@@ -105,7 +105,8 @@ check_total() {
     expect "the total" "$(cat "$1/total.txt")" "$2"
 }
 
-# The tasks are held, so that the queue stands still. Ten shards need two arrays here.
+# The tasks are held, so that the queue stands still. With at most six tasks in an array, ten shards
+# need two.
 test_the_queue() {
     local folder="$scratch/held"
     submit() {
@@ -144,6 +145,70 @@ test_that_no_task_is_left_without_a_merge() {
     MERGE_OPTIONS=--partition=none refused "did not take the merge" 12 10 "$scratch/many" --hold
 }
 
+test_that_options_are_tried_on_the_real_board() {
+    refused "off the board of 12 by 12" 12 2 "$scratch/queen" -- --queen 12,12
+    refused "too large" 999 2 "$scratch/queen"
+    scripts/slurm-count.sh 14 2 "$scratch/queen" --cpus-per-task=1 -- --queen 12,12
+    check_total "$scratch/queen" "$("$QUEENCOUNT" 14 --queen 12,12 --method backtrack)"
+}
+
+# A second cluster would need an accounting database. So these stand-ins take the real Slurm for a
+# remote cluster named "test", and note each call that is not meant for that cluster.
+make_the_cluster_remote() {
+    local tool
+    mkdir "$scratch/remote"
+    cat >"$scratch/remote/stand-in" <<'END'
+#!/usr/bin/env bash
+tool=${0##*/} cluster=${SLURM_CLUSTERS-} options=()
+[ "$tool" != sbatch ] || cluster=${cluster:-${SBATCH_CLUSTERS-}}
+while [ $# -gt 0 ]; do
+    case $1 in
+    -M | --cluster | --clusters) cluster=$2 && shift ;;
+    -Mtest | -HMtest | --cluster=test | --clusters=test) cluster=test ;;
+    *) options+=("$1") ;;
+    esac
+    shift
+done
+if [ "$cluster" != test ]; then
+    echo "$tool" >>"${0%/*}/local-calls"
+    [ "$tool" != scontrol ] || printf '%s = %s\n' ClusterName local MaxArraySize 6 MaxJobCount 99
+    exit 0
+fi
+unset SLURM_CLUSTERS SBATCH_CLUSTERS
+PATH=${PATH#*:}
+[ "$tool" = sbatch ] || exec "$tool" "${options[@]}"
+job=$(sbatch --hold "${options[@]}") && echo "$job;test"
+END
+    chmod +x "$scratch/remote/stand-in"
+    for tool in sbatch squeue scontrol scancel; do
+        ln -s stand-in "$scratch/remote/$tool"
+    done
+}
+
+test_that_no_job_of_the_local_cluster_is_cancelled() {
+    local way options calls=$scratch/remote/local-calls
+    # The merge is refused, so the script cancels the tasks that it has submitted.
+    fail_remotely() {
+        ! PATH=$scratch/remote:$PATH MERGE_OPTIONS=--partition=none \
+            scripts/slurm-count.sh 12 2 "$scratch/far" "$@" 2>"$scratch/complaint" ||
+            fail "this was not refused: $*"
+        expect "the queue after a refusal" "$(squeue --noheader)" ""
+    }
+    make_the_cluster_remote
+    for way in '-M test' -Mtest '--cluster test' --cluster=test '--clusters test' --clusters=test; do
+        read -ra options <<<"$way"
+        fail_remotely "${options[@]}"
+        grep -q cancelling "$scratch/complaint" || fail "$way submitted nothing"
+    done
+    SBATCH_CLUSTERS="test" fail_remotely
+    [ ! -e "$calls" ] || fail "these went to the local cluster: $(cat "$calls")"
+
+    fail_remotely -HMtest
+    grep "add --clusters=test" "$scratch/complaint" || fail "a job on another cluster went unnoticed"
+    ! grep scancel "$calls" || fail "a job of the local cluster was cancelled"
+    refused "name one cluster" 12 2 "$scratch/far" --clusters=test,other
+}
+
 test_that_new_shards_follow_the_plan_of_the_old() {
     local folder="$scratch/older"
     mkdir "$folder"
@@ -172,6 +237,8 @@ test_preemption_and_a_lost_shard() {
 wait_until "the node is up" node_is_idle
 test_the_queue
 test_that_no_task_is_left_without_a_merge
+test_that_options_are_tried_on_the_real_board
+test_that_no_job_of_the_local_cluster_is_cancelled
 test_that_new_shards_follow_the_plan_of_the_old
 test_preemption_and_a_lost_shard
 echo "passed: no job was queued twice, and Q($N) = $PUBLISHED after a preemption and a lost shard"
