@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import SupportsIndex
 
 from ._board import Board, HeatMap, heat_map_of, puzzle_of
 from ._native import Counter
+from ._progress import with_progress
 from ._types import FilePath, Method, Progress, Squares
 
 
@@ -43,7 +45,8 @@ def count(
         OSError: if the checkpoint cannot be written, or another count is using it.
         RuntimeError: if the result contradicts a confirmed published value.
     """
-    return Counter(method, threads, checkpoint, progress).total(puzzle_of(n, queens, blocked))
+    counter, puzzle = Counter(method, threads), puzzle_of(n, queens, blocked)
+    return int(with_progress(progress, partial(counter.answer, puzzle, "total", checkpoint)))
 
 
 def count_unique(
@@ -61,7 +64,7 @@ def count_unique(
     >>> count_unique(8)
     12
     """
-    return Counter(method, threads, checkpoint, progress).unique(n)
+    return with_progress(progress, partial(Counter(method, threads).unique, n, checkpoint))
 
 
 def count_by_column(
@@ -81,7 +84,8 @@ def count_by_column(
     >>> count_by_column(6)
     [0, 1, 1, 1, 1, 0]
     """
-    return Counter(method, threads, checkpoint, progress).by_column(puzzle_of(n, queens, blocked))
+    counter, puzzle = Counter(method, threads), puzzle_of(n, queens, blocked)
+    return list(with_progress(progress, partial(counter.answer, puzzle, "by-column", checkpoint)))
 
 
 def count_by_square(
@@ -102,4 +106,5 @@ def count_by_square(
     [[0, 1, 1, 0], [1, 0, 0, 1], [1, 0, 0, 1], [0, 1, 1, 0]]
     """
     puzzle = puzzle_of(n, queens, blocked)
-    return heat_map_of(Counter(method, threads, checkpoint, progress).by_square(puzzle), puzzle)
+    work = partial(Counter(method, threads).answer, puzzle, "by-square", checkpoint)
+    return heat_map_of(with_progress(progress, work), puzzle)

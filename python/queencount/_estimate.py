@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import SupportsIndex
 
 from ._board import Board, puzzle_of
 from ._native import Counter
+from ._progress import with_progress
 from ._types import Method, Progress, Squares
 
 
@@ -50,5 +52,6 @@ def estimate(
     >>> estimate(8).count
     92.0
     """
-    counter = Counter(method, threads, None, progress)
-    return Estimate(*counter.estimate(puzzle_of(n, queens, blocked), sample_for))
+    counter = Counter(method, threads)
+    work = partial(counter.estimate, puzzle_of(n, queens, blocked), sample_for)
+    return Estimate(*with_progress(progress, work))

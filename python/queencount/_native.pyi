@@ -1,12 +1,13 @@
 from collections.abc import Iterable
-from typing import SupportsIndex, final
+from typing import Any, SupportsIndex, final
 
-from ._types import FilePath, Method, Progress, Squares
+from ._types import FilePath, Method, Squares
 
 __all__ = [
     "MAX_BOARD_N",
     "VERSION",
     "Counter",
+    "Meter",
     "Placement",
     "Puzzle",
     "Search",
@@ -29,20 +30,20 @@ class Puzzle:
     def heat_map(self, counts: list[list[int]]) -> str: ...
 
 @final
+class Meter:
+    @property
+    def done(self) -> float | None: ...
+    def stop(self) -> None: ...
+
+@final
 class Counter:
-    def __new__(
-        cls,
-        method: Method | None,
-        threads: SupportsIndex | None,
-        checkpoint: FilePath | None,
-        progress: Progress | None,
-    ) -> Counter: ...
-    def total(self, puzzle: Puzzle) -> int: ...
-    def by_column(self, puzzle: Puzzle) -> list[int]: ...
-    def by_square(self, puzzle: Puzzle) -> list[list[int]]: ...
-    def unique(self, n: SupportsIndex) -> int: ...
+    def __new__(cls, method: Method | None, threads: SupportsIndex | None) -> Counter: ...
+    def answer(
+        self, puzzle: Puzzle, question: str, checkpoint: FilePath | None, meter: Meter
+    ) -> Any: ...
+    def unique(self, n: SupportsIndex, checkpoint: FilePath | None, meter: Meter) -> int: ...
     def estimate(
-        self, puzzle: Puzzle, sample_for: float
+        self, puzzle: Puzzle, sample_for: float, meter: Meter
     ) -> tuple[float, float, float, float, int, bool]: ...
 
 @final

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from base64 import b64encode
 from collections.abc import Iterator
+from threading import Lock
 from typing import SupportsIndex
 
 from . import _native
@@ -23,7 +24,8 @@ def solutions(
     >>> list(solutions(4))
     [(1, 3, 0, 2), (2, 0, 3, 1)]
     """
-    return Solutions(puzzle_of(n, queens, blocked), unique)
+    puzzle = puzzle_of(n, queens, blocked)
+    return Solutions(Board(puzzle.n, queens=puzzle.queens(), blocked=puzzle.blocked()), unique)
 
 
 def first(
@@ -58,28 +60,40 @@ def any_solution(
 
 
 class Solutions(Iterator[Solution]):
-    """The iterator of `solutions`. Unlike a generator, it can go on after Ctrl-C."""
+    """The iterator of `solutions`.
 
-    def __init__(self, puzzle: _native.Puzzle, unique: bool) -> None:
-        self._search = _native.Search(puzzle, unique)
-        self._puzzle = puzzle
+    Unlike a generator, it can go on after Ctrl-C, be shared by threads, and be pickled.
+    """
+
+    def __init__(self, board: Board, unique: bool, given: int = 0) -> None:
+        self._search = _native.Search(puzzle_of(board), unique)
+        self._board = board
         self._unique = unique
-        self._blocked = tuple(puzzle.blocked())
+        self._lock = Lock()
+        # A copy searches from the start, and passes over the solutions that its original has given.
+        self._found = 0
+        self._given = given
 
     def __next__(self) -> Solution:
-        columns = self._search.next()
-        if columns is None:
-            raise StopIteration
-        return solution_of(columns, self._blocked)
+        with self._lock:
+            while (columns := self._search.next()) is not None:
+                self._found += 1
+                if self._found > self._given:
+                    self._given = self._found
+                    return solution_of(columns, self._board.blocked)
+        raise StopIteration
+
+    def __reduce__(self) -> tuple[type[Solutions], tuple[Board, bool, int]]:
+        return Solutions, (self._board, self._unique, self._given)
 
     def __repr__(self) -> str:
-        return f"<iterator of solutions for n = {self._puzzle.n}>"
+        return f"<iterator of solutions for n = {self._board.n}>"
 
     def _repr_html_(self) -> str:
-        svg, shown, is_complete = _native.Search(self._puzzle, self._unique).preview()
+        svg, shown, is_complete = _native.Search(puzzle_of(self._board), self._unique).preview()
         if shown == 0 and not is_complete:
             return "<p>A short search found no solution. Iterate to search on.</p>"
         # Notebook viewers remove an inline SVG from HTML, but keep an image.
         source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
-        image = f'<img src="{source}" alt="Solutions for n = {self._puzzle.n}">'
+        image = f'<img src="{source}" alt="Solutions for n = {self._board.n}">'
         return image if is_complete else f"{image}<p>The drawing stops at solution {shown}.</p>"

@@ -1,12 +1,14 @@
 //! Reads what a caller passed. Every refusal is a `TypeError` or a `ValueError` that names the
 //! argument.
 
+use std::path::PathBuf;
+use std::str::FromStr;
 use std::time::Duration;
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFrozenSet, PyInt, PyIterator, PySet, PyString};
-use queencount::Square;
+use queencount::{Square, UnknownName};
 
 /// Longer than anyone samples for, and far from the end of the system's clock.
 const YEAR_IN_SECONDS: f64 = 365.0 * 86_400.0;
@@ -29,6 +31,19 @@ pub(crate) fn natural(value: &Bound<PyAny>, name: &str) -> PyResult<u32> {
 
 pub(crate) fn flag(value: &Bound<PyAny>, name: &str) -> PyResult<bool> {
     value.extract().map_err(|_| wrong_type(value, name, "True or False"))
+}
+
+/// A choice that is given by its name, such as a method.
+pub(crate) fn named<T: FromStr<Err = UnknownName>>(
+    value: &Bound<PyAny>,
+    name: &str,
+) -> PyResult<T> {
+    let text: String = value.extract().map_err(|_| wrong_type(value, name, "a str"))?;
+    text.parse().map_err(|error: UnknownName| PyValueError::new_err(error.to_string()))
+}
+
+pub(crate) fn path(value: &Bound<PyAny>, name: &str) -> PyResult<PathBuf> {
+    value.extract().map_err(|_| wrong_type(value, name, "a str or a pathlib.Path"))
 }
 
 pub(crate) fn seconds(value: &Bound<PyAny>, name: &str) -> PyResult<Duration> {

@@ -17,6 +17,7 @@ mod _native {
         placement::Placement,
         puzzle::Puzzle,
         search::{Search, any_solution, first},
+        watch::Meter,
     };
 
     #[pymodule_export]
