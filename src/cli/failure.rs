@@ -14,7 +14,7 @@ pub(crate) enum Failure {
     Work(String),
     /// The count or the audit was stopped, or is incomplete.
     Unfinished(String),
-    /// Whoever read the output has had enough, which is no fault.
+    /// Whoever read a listing has had enough, which is no fault. See [`Failure::in_verdict`].
     ClosedPipe,
 }
 
@@ -24,6 +24,17 @@ impl Failure {
         match self {
             Self::Input(cause) | Self::Work(cause) | Self::Unfinished(cause) => Some(cause),
             Self::ClosedPipe => None,
+        }
+    }
+
+    /// This failure, in a command whose status is a verdict. There a closed pipe is never a
+    /// success, since what was not printed may have been a fault.
+    pub(crate) fn in_verdict(self) -> Self {
+        match self {
+            Self::ClosedPipe => {
+                Self::Unfinished("standard output was closed before the verdict".into())
+            }
+            other => other,
         }
     }
 

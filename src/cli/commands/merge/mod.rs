@@ -91,7 +91,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
     };
     // The finding comes first, since a closed pipe must not turn a failure into a quiet success.
     match finding {
-        Finding::Complete { .. } => printed,
+        Finding::Complete { .. } => printed.map_err(Failure::in_verdict),
         Finding::Incomplete { commands, .. } => Err(incomplete(&ledger, &commands)),
         Finding::Conflicts => Err(conflicts(&ledger, arguments.one_based)),
         Finding::Wrong(failure) => Err(failure),
