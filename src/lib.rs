@@ -6,13 +6,30 @@
 //! # Ok::<(), queencount::Error>(())
 //! ```
 //!
+//! Underneath, a [`Problem`] is divided by a [`Plan`] into numbered blocks, and a [`Worker`] turns
+//! each block into a [`Subtotal`]. Threads, checkpoints, shards and audits are only other ways to
+//! drive these lines:
+//!
+//! ```
+//! use queencount::{Answer, Kernel, Plan, Problem, Question};
+//!
+//! let problem = Problem::plain(12, Question::Total)?;
+//! let plan = Plan::for_problem(&problem)?;
+//! let mut worker = plan.worker(Kernel::best())?;
+//! let subtotals = plan.blocks().map(|block| worker.subtotal(block));
+//! assert_eq!(plan.answer(subtotals)?, Answer::Total(14_200));
+//! # Ok::<(), queencount::Error>(())
+//! ```
+//!
 //! | To do this | Start here |
 //! | --- | --- |
 //! | Choose the [`Method`], the [`Kernel`], the threads or a [`Gpu`], and watch the [`Progress`] | [`Counter`] |
 //! | Count with given queens and blocked squares, by column, by square or by class | [`Problem`] |
 //! | Save a long count as it goes, whole or as one [`Shard`] | [`Checkpoint`] |
+//! | Compute the [`Remaining`] blocks on other machines | [`Counter::compute`] |
 //! | Add up checkpoints | [`Ledger`] |
-//! | Compare with published values | [`Sequence`] |
+//! | Recompute what they hold | [`Audit`] |
+//! | Compare with published values | [`check_answer`], [`Sequence`] |
 //! | List, find and draw solutions | [`Board`] |
 //! | Read a placement from text, and check it | [`Placement`] |
 //!
@@ -21,14 +38,19 @@
 
 #![deny(missing_docs)]
 
+mod backend;
 mod checkpoint;
+mod published;
 mod run;
+mod text;
 
+pub use backend::Backend;
 pub use checkpoint::*;
+pub use published::{check_answer, check_count};
 pub use queencount_board::*;
 pub use queencount_core::{
     Answer, Classes, Method, Plan, PlanName, Problem, Published, Question, Sequence, Shard,
-    ShardRange, Subtotal, Version, Worker,
+    Subtotal, Version, Worker,
 };
 pub use queencount_simd::Kernel;
 pub use queencount_simd::names::UnknownName;
@@ -36,7 +58,9 @@ pub use run::audit::*;
 pub use run::counter::*;
 pub use run::estimate::*;
 pub use run::gpu::Gpu;
+pub use run::remaining::Remaining;
 pub use run::scheduler::Progress;
+pub use text::Text;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

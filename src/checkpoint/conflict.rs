@@ -1,43 +1,37 @@
 //! Blocks whose records disagree.
 
-use std::path::PathBuf;
+use serde::Serialize;
 
 use super::ledger::Ledger;
 use super::record::Record;
+use crate::text::Text;
 use queencount_board::Error;
 
 /// A block that has records with different subtotals, so that at least one of them is wrong.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct BlockConflict {
     /// The number of the block.
-    pub block: u64,
+    pub block: Text<u64>,
     /// If the totals agree, the first column that does not. The claims are then for that column.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<u32>,
     /// What each record of the block says.
-    pub claims: Vec<Claim>,
+    pub records: Vec<Claim>,
 }
 
 /// What one record in a [`BlockConflict`] says.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Claim {
     /// The file that holds the record.
-    pub file: PathBuf,
+    pub file: String,
     /// Its subtotal.
-    pub subtotal: u128,
-}
-
-impl Record {
-    /// Whether these records of one block are in conflict.
-    pub(crate) fn disagree(records: &[Self]) -> bool {
-        records.windows(2).any(|pair| pair[0].subtotal != pair[1].subtotal)
-    }
+    pub subtotal: Text<u128>,
 }
 
 impl Ledger {
-    /// The blocks whose records disagree, in order. Only [`Ledger::read_with_conflicts`] gives a
-    /// ledger that has any.
+    /// The blocks whose records disagree, in order.
     pub fn conflicts(&self) -> impl Iterator<Item = BlockConflict> {
         self.by_block().filter_map(|records| {
             let (first, others) = records.split_first()?;
@@ -45,36 +39,28 @@ impl Ledger {
                 others.iter().filter_map(|it| first.subtotal.difference_from(&it.subtotal));
             let column = differences.map(|(column, _)| column).min()?;
             let claim = |record: &Record| Claim {
-                file: self.path_of(record).into(),
-                subtotal: column
-                    .map_or(record.subtotal.total, |it| record.subtotal.by_column[it as usize]),
+                file: self.path_of(record).display().to_string(),
+                subtotal: Text(match column {
+                    Some(column) => record.subtotal.by_column[column as usize],
+                    None => record.subtotal.total,
+                }),
             };
-            let claims = records.iter().map(claim).collect();
-            Some(BlockConflict { block: first.block, column, claims })
+            let records = records.iter().map(claim).collect();
+            Some(BlockConflict { block: Text(first.block), column, records })
         })
     }
 
-    /// Fails with the first conflict, if there is one.
-    pub(super) fn refuse_conflicts(&self) -> Result<(), Error> {
-        self.by_block().try_for_each(|records| {
-            records[1..].iter().try_for_each(|other| must_agree((self, &records[0]), (self, other)))
-        })
+    /// Fails with the first record of `other` that differs from this ledger's first record of its
+    /// block. `other` may be this ledger itself.
+    pub(crate) fn must_agree_with(&self, other: &Self) -> Result<(), Error> {
+        for theirs in other.by_block().flatten() {
+            if let Some(own) = self.records_of(theirs.block).first()
+                && let Some((_, subtotals)) = own.subtotal.difference_from(&theirs.subtotal)
+            {
+                let files = [self.path_of(own).into(), other.path_of(theirs).into()];
+                return Err(Error::Conflict { block: own.block, subtotals, files });
+            }
+        }
+        Ok(())
     }
-
-    /// Fails with the first block for which `other` has a different subtotal.
-    pub(super) fn refuse_conflicts_with(&self, other: &Self) -> Result<(), Error> {
-        other.by_block().try_for_each(|theirs| {
-            let own = self.records_of(theirs[0].block).first();
-            own.map_or(Ok(()), |own| must_agree((self, own), (other, &theirs[0])))
-        })
-    }
-}
-
-/// Compares two records of one block, each with its ledger.
-fn must_agree(first: (&Ledger, &Record), second: (&Ledger, &Record)) -> Result<(), Error> {
-    let Some((_, subtotals)) = first.1.subtotal.difference_from(&second.1.subtotal) else {
-        return Ok(());
-    };
-    let files = [first, second].map(|(ledger, record)| ledger.path_of(record).into());
-    Err(Error::Conflict { block: first.1.block, subtotals, files })
 }

@@ -34,14 +34,25 @@ pub(super) fn read(mut from: impl Read) -> io::Result<Vec<u8>> {
 pub(super) struct Contents {
     /// Each different header once, with the latest last. A file that counts as empty has none.
     headers: Vec<(Header, Checksum)>,
-    entries: Entries,
-    intact_len: usize,
+    pub(super) entries: Entries,
+    /// The number of bytes before any torn line or NUL bytes at the end.
+    pub(super) intact_len: usize,
+    skips_damage: bool,
 }
 
 impl Contents {
     /// An error is the cause, in words.
     pub(super) fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let mut contents = Self::default();
+        Self::read_into(Self::default(), bytes)
+    }
+
+    /// As [`Contents::parse`], but passes over damaged lines after the header. Two writers on a
+    /// network file system leave such lines when they write to the same place.
+    pub(super) fn salvage(bytes: &[u8]) -> Result<Self, String> {
+        Self::read_into(Self { skips_damage: true, ..Self::default() }, bytes)
+    }
+
+    fn read_into(mut contents: Self, bytes: &[u8]) -> Result<Self, String> {
         if is_lost_header(bytes) {
             return Ok(contents);
         }
@@ -71,22 +82,12 @@ impl Contents {
         self.headers.iter().map(|(header, _)| header)
     }
 
-    /// The number of bytes before any torn line or NUL bytes at the end.
-    pub(super) fn intact_len(&self) -> usize {
-        self.intact_len
-    }
-
-    pub(super) fn into_entries(self) -> Entries {
-        self.entries
-    }
-
     /// Returns whether `line` has a right checksum. That may follow from an earlier header than
     /// the latest, if two runs began the file at once.
     fn read_entry(&mut self, line: &[u8], number: u64) -> Result<bool, String> {
-        let mut headers = self.headers.iter().rev();
-        let found = headers.find_map(|(header, checksum)| Some((header, checksum.verify(line)?)));
-        let Some((header, text)) = found else { return Ok(false) };
-        self.entries.read_line(text, header).map_err(|cause| format!("line {number} {cause}"))?;
+        let found = self.headers.iter().rev().find_map(|(_, checksum)| checksum.verify(line));
+        let Some(text) = found else { return Ok(false) };
+        self.entries.read_line(text).map_err(|cause| format!("line {number} {cause}"))?;
         Ok(true)
     }
 
@@ -115,7 +116,7 @@ impl Contents {
         match self.headers.is_empty() {
             true if MAGIC.as_bytes().starts_with(piece) => Ok(false),
             true => Err(foreign()),
-            false if is_torn(piece) => Ok(false),
+            false if is_torn(piece) || self.skips_damage => Ok(false),
             false => Err(format!("line {number} is damaged: its checksum is wrong")),
         }
     }

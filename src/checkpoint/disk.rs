@@ -1,115 +1,111 @@
-//! A file that only grows, and that notices when its name no longer leads to what it wrote.
+//! A file that grows by appends, and that notices when it is not as it was left.
 //!
-//! Every write appends. Where locks hold only within one node, two runs can have the file open at
-//! once, and neither may overwrite the lines of the other.
+//! It is opened anew for each step. That finds whatever has its name by then, and it makes a network
+//! file system look at the server's copy instead of its cache.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
-
 use super::contents;
-use super::line::LONGEST_LINE;
 
 /// This many bytes hold the checksum and the run id of the last record.
 const TAIL_LEN: usize = 64;
 
 #[derive(Debug)]
-pub(super) struct AppendFile {
-    file: Handle,
+pub(super) struct GrowingFile {
     /// It is absolute, so that it keeps its meaning if the process changes its folder.
     path: PathBuf,
-    /// The last bytes that were read or written here, and the offset at which they end.
+    /// The length that the file was left with, and its last bytes.
+    len: u64,
     tail: Vec<u8>,
-    tail_end: u64,
+    /// The handle of the first append since the last sync. It is told of any write that fails.
+    unsynced: Option<File>,
 }
 
-impl AppendFile {
-    /// Opens the file, or makes an empty one.
+impl GrowingFile {
+    /// Makes an empty file if there is none. Fails unless the file can be written.
     pub(super) fn open(path: &Path) -> io::Result<Self> {
         // Opening a pipe could wait for ever, and a device would keep nothing.
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let file = File::options().read(true).append(true).create(true).open(path)?;
-        let (file, path) = (Handle::from_file(file)?, std::path::absolute(path)?);
-        Ok(Self { file, path, tail: Vec::new(), tail_end: 0 })
+        File::options().append(true).create(true).open(path)?;
+        Ok(Self { path: std::path::absolute(path)?, len: 0, tail: Vec::new(), unsynced: None })
     }
 
-    pub(super) fn file(&self) -> &File {
-        self.file.as_file()
-    }
-
-    pub(super) fn absolute_path(&self) -> &Path {
+    pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
     pub(super) fn read(&self) -> io::Result<Vec<u8>> {
-        self.file().rewind()?;
-        contents::read(self.file())
+        contents::read(File::open(&self.path)?)
     }
 
     /// Of the `bytes` that were read, keeps the first `intact_len`, and ends them with a newline.
     pub(super) fn keep(&mut self, bytes: &[u8], intact_len: usize) -> io::Result<()> {
         let intact = &bytes[..intact_len];
-        self.remember(intact, intact_len as u64);
+        self.note_growth(intact);
         // If the file has grown, its last line was not torn: another run was still writing it.
-        if self.file().metadata()?.len() != bytes.len() as u64 {
+        if self.path.metadata()?.len() != bytes.len() as u64 {
             return Ok(());
         }
         if intact_len < bytes.len() {
-            self.truncate(self.tail_end)?;
+            self.cut_back()?;
         }
         if intact.last().is_some_and(|&byte| byte != b'\n') { self.append("\n") } else { Ok(()) }
     }
 
     pub(super) fn append(&mut self, lines: &str) -> io::Result<()> {
-        if let Err(cause) = self.file().write_all(lines.as_bytes()) {
+        let mut file = File::options().append(true).create(true).open(&self.path)?;
+        if let Err(cause) = file.write_all(lines.as_bytes()) {
             // A later line must not follow half a line. If this fails too, the next run cuts it off.
-            let _ = self.cut_off_torn_line();
+            let _ = self.cut_back();
             return Err(cause);
         }
-        let end = self.file().stream_position()?;
-        self.remember(lines.as_bytes(), end);
+        self.unsynced.get_or_insert(file);
+        self.note_growth(lines.as_bytes());
         Ok(())
     }
 
-    fn remember(&mut self, bytes: &[u8], end: u64) {
+    /// Puts a new file with this `text` in the old one's place. A crash leaves one or the other.
+    pub(super) fn replace(&mut self, text: &str) -> io::Result<()> {
+        let target = self.path.canonicalize()?;
+        let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+        // Some file systems have no permissions to set.
+        let _ = new.as_file().set_permissions(target.metadata()?.permissions());
+        new.write_all(text.as_bytes())?;
+        sync(new.as_file())?;
+        self.unsynced = None;
+        new.persist(&target)?;
+        self.sync_folder();
+        self.len = 0;
+        self.note_growth(text.as_bytes());
+        Ok(())
+    }
+
+    fn note_growth(&mut self, bytes: &[u8]) {
+        self.len += bytes.len() as u64;
         self.tail = bytes[bytes.len().saturating_sub(TAIL_LEN)..].into();
-        self.tail_end = end;
     }
 
-    fn read_at(&self, start: u64, len: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.file().seek(SeekFrom::Start(start))?;
-        self.file().take(len).read_to_end(&mut bytes).map(|_| bytes)
+    fn cut_back(&self) -> io::Result<()> {
+        File::options().write(true).open(&self.path)?.set_len(self.len)
     }
 
-    fn cut_off_torn_line(&self) -> io::Result<()> {
-        let len = self.file().metadata()?.len();
-        let start = len.saturating_sub(LONGEST_LINE as u64).max(self.tail_end);
-        let bytes = self.read_at(start, LONGEST_LINE as u64)?;
-        let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        if whole < bytes.len() { self.truncate(start + whole as u64) } else { Ok(()) }
+    /// Whether the file still ends where it did, and with the same bytes.
+    pub(super) fn is_as_left(&self) -> bool {
+        let read_tail = || {
+            let (mut file, mut tail) = (File::open(&self.path)?, Vec::new());
+            file.seek(SeekFrom::Start(self.len - self.tail.len() as u64))?;
+            file.take(TAIL_LEN as u64 + 1).read_to_end(&mut tail).map(|_| tail)
+        };
+        self.path.is_file() && read_tail().is_ok_and(|tail| tail == self.tail)
     }
 
-    /// Windows cannot shorten a file through a handle that appends.
-    fn truncate(&self, len: u64) -> io::Result<()> {
-        let file = Handle::from_file(File::options().write(true).open(&self.path)?)?;
-        if file == self.file { file.as_file().set_len(len) } else { Ok(()) }
-    }
-
-    /// Whether the path still leads to this file, and nobody has written over it.
-    pub(super) fn is_in_place(&self) -> bool {
-        let len = self.tail.len() as u64;
-        is_at(&self.file, &self.path)
-            && self.read_at(self.tail_end.saturating_sub(len), len).is_ok_and(|it| it == self.tail)
-    }
-
-    /// Returns once the disk has all that was written.
-    pub(super) fn sync(&self) -> io::Result<()> {
-        self.file().sync_data().or_else(|refusal| sync_less_fully(self.file(), refusal))
+    /// Returns once the disk has all that was appended.
+    pub(super) fn sync(&mut self) -> io::Result<()> {
+        self.unsynced.take().map_or(Ok(()), |file| sync(&file))
     }
 
     /// Makes a new file's name last. Not every system can open or sync a folder, and the rest works
@@ -120,9 +116,8 @@ impl AppendFile {
     }
 }
 
-/// Whether `path` leads to the open `file`.
-pub(super) fn is_at(file: &Handle, path: &Path) -> bool {
-    path.is_file() && Handle::from_path(path).is_ok_and(|found| found == *file)
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_data().or_else(|refusal| sync_less_fully(file, refusal))
 }
 
 /// On macOS the standard library asks the drive to empty its cache, which network volumes refuse.

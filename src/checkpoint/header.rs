@@ -1,8 +1,11 @@
 //! The first line of a checkpoint, which names the problem and the plan.
 
-use queencount_board::{Board, Square};
-use queencount_core::{Plan, PlanName};
-use queencount_core::{Problem, Units, bits};
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use queencount_board::{Board, Error, Square};
+use queencount_core::{Plan, PlanName, Problem, Units, bits};
 
 /// Every header begins with this.
 pub(super) const MAGIC: &str = "queencount checkpoint ";
@@ -11,8 +14,10 @@ pub(super) const NEWEST_FORMAT: u32 = 2;
 /// The name of the last field, after which only the checksum follows.
 pub(super) const LAST_FIELD: &str = "units-per-block";
 
+/// Names a plan in one line of text, which it displays and parses as. It is the first line of a
+/// checkpoint, without the checksum.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Header {
+pub struct Header {
     format: u32,
     plan: PlanName,
     units: u64,
@@ -20,60 +25,48 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// The header of a new file.
-    pub(super) fn of(computation: &Plan) -> Self {
+    /// The header of a new file for `plan`.
+    pub fn of(plan: &Plan) -> Self {
         Self {
             format: NEWEST_FORMAT,
-            plan: computation.name().clone(),
-            units: computation.units(),
-            units_per_block: computation.units_per_block(),
+            plan: plan.name().clone(),
+            units: plan.units(),
+            units_per_block: plan.units_per_block(),
         }
     }
 
-    pub(super) fn plan(&self) -> &PlanName {
+    /// The plan that it names.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] if this release would divide that plan into other blocks.
+    pub fn plan(&self) -> Result<Plan, Error> {
+        let plan = Plan::new(self.plan.clone());
+        match self.difference_from(&Self::of(&plan)) {
+            Some(cause) => Err(unknown_plan(self, &cause)),
+            None => Ok(plan),
+        }
+    }
+
+    pub(super) fn name(&self) -> &PlanName {
         &self.plan
     }
 
-    /// Format 1 has no lines for runs or for ranges of shards.
-    pub(super) fn is_format_1(&self) -> bool {
-        self.format == 1
+    pub(super) fn has_newest_format(&self) -> bool {
+        self.format == NEWEST_FORMAT
     }
 
-    pub(super) fn blocks(&self) -> u64 {
-        self.units.div_ceil(self.units_per_block)
+    pub(super) fn in_newest_format(&self) -> Self {
+        Self { format: NEWEST_FORMAT, ..self.clone() }
     }
 
     /// Says why a file with this header cannot be used with `expected`, if it cannot.
     pub(super) fn difference_from(&self, expected: &Self) -> Option<String> {
-        if let Some(cause) = plan_difference(&self.plan, &expected.plan) {
+        if let Some(cause) = self.plan.difference_from(&expected.plan) {
             return Some(cause);
         }
         let shape = |it: &Self| format!("{} units in blocks of {}", it.units, it.units_per_block);
         let (own, wanted) = (shape(self), shape(expected));
         (own != wanted).then(|| format!("its plan has {own}, not {wanted}"))
-    }
-
-    pub(super) fn text(&self) -> String {
-        let Self { format, plan, units, units_per_block } = self;
-        let (board, question) = (plan.problem().board(), plan.problem().question());
-        let mut problem = format!("n={}", board.size());
-        if *format > 1 {
-            problem += &format!(" question={question}");
-        }
-        let queens = board.queens().iter().map(|queen| format!("{},{}", queen.row, queen.column));
-        if !board.queens().is_empty() {
-            problem += &format!(" queens={}", queens.collect::<Vec<_>>().join(";"));
-        }
-        let blocked = board.blocked_by_row().iter().map(|row| format!("{row:x}"));
-        if board.blocked_by_row().iter().any(|&row| row != 0) {
-            problem += &format!(" blocked={}", blocked.collect::<Vec<_>>().join(","));
-        }
-        format!(
-            "{MAGIC}{format} {problem} method={} plan={} units={units} \
-             {LAST_FIELD}={units_per_block}",
-            plan.method(),
-            plan.version()
-        )
     }
 
     /// Returns `None` if the text is damaged, and an error if it names a plan that does not exist.
@@ -109,20 +102,61 @@ impl Header {
             units_per_block: field(LAST_FIELD)?.parse().ok().filter(|&units| units > 0)?,
         };
         // A header has one spelling, since the checksums of all other lines rest on its text.
-        (header.text() == text).then_some(Ok(header))
+        (header.to_string() == text).then_some(Ok(header))
     }
 }
 
-/// Says why the records of `own` do not serve `wanted`. If only the plans differ, and not the
-/// problems, it also says how to go on.
-pub(super) fn plan_difference(own: &PlanName, wanted: &PlanName) -> Option<String> {
-    let mut cause = own.difference_from(wanted)?;
-    if own.problem() == wanted.problem() {
-        let (method, version) = (own.method(), own.version());
-        cause += &format!(
-            "; keep to one plan: `--method {method} --plan {version}` counts more blocks that go \
-             with this file"
-        );
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { format, plan, units, units_per_block } = self;
+        let (board, question) = (plan.problem().board(), plan.problem().question());
+        let mut problem = format!("n={}", board.size());
+        if *format > 1 {
+            problem += &format!(" question={question}");
+        }
+        let queens = board.queens().iter().map(|queen| format!("{},{}", queen.row, queen.column));
+        if !board.queens().is_empty() {
+            problem += &format!(" queens={}", queens.collect::<Vec<_>>().join(";"));
+        }
+        let blocked = board.blocked_by_row().iter().map(|row| format!("{row:x}"));
+        if board.blocked_by_row().iter().any(|&row| row != 0) {
+            problem += &format!(" blocked={}", blocked.collect::<Vec<_>>().join(","));
+        }
+        write!(
+            f,
+            "{MAGIC}{format} {problem} method={} plan={} units={units} \
+             {LAST_FIELD}={units_per_block}",
+            plan.method(),
+            plan.version()
+        )
     }
-    Some(cause)
+}
+
+impl FromStr for Header {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let parsed = Self::parse(text).unwrap_or_else(|| Err("it is not a known header".into()));
+        parsed.map_err(|cause| unknown_plan(&text, &cause))
+    }
+}
+
+fn unknown_plan(header: &dyn fmt::Display, cause: &str) -> Error {
+    let release = env!("CARGO_PKG_VERSION");
+    Error::Unsupported(format!("queencount {release} lacks the plan '{header}': {cause}"))
+}
+
+/// Fails unless the records of the file at `path`, which follow the plan `own`, serve `wanted`.
+pub(crate) fn must_serve(path: &Path, own: &PlanName, wanted: &PlanName) -> Result<(), Error> {
+    let Some(mut cause) = own.difference_from(wanted) else { return Ok(()) };
+    if own.problem() == wanted.problem() {
+        cause += &keep_to(own, "this file");
+    }
+    Err(Error::bad_file(path)(cause))
+}
+
+/// The end of a message that says how to go on with `plan`, which is that of `files`.
+pub(super) fn keep_to(plan: &PlanName, files: &str) -> String {
+    let options = format!("--method {} --plan {}", plan.method(), plan.version());
+    format!("; keep to one plan: `{options}` counts more blocks that go with {files}")
 }

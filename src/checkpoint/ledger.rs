@@ -1,49 +1,41 @@
 //! What is known of one count: the records of any number of files.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
-use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use sha2::{Digest, Sha256};
 
-use super::contents::{self, Contents};
-use super::header::{Header, plan_difference};
-use super::record::{Entries, Record};
+use super::header::Header;
+use super::record::{Batch, Entries, Record};
 use super::run::{Run, RunId};
 use queencount_board::Error;
-use queencount_core::{Answer, Method, Question, Shard, ShardRange, Units};
-use queencount_core::{Plan, PlanName, Sums};
-use queencount_simd::Kernel;
+use queencount_core::{Plan, PlanName, Shard, Sums, Units};
 
-/// No count comes near 2 to this power. Below it no sum can wrap, whatever is still to be added.
-const LARGEST_SUM_BITS: u32 = 120;
+/// No block comes near 2 to this power, and no memory holds enough such records for a sum to wrap.
+const LARGEST_SUBTOTAL_BITS: u32 = 90;
 
 /// The subtotals that one or more checkpoints of a count hold together.
 ///
 /// ```no_run
-/// let ledger = queencount::Ledger::read(["first.ckpt", "second.ckpt"])?;
-/// match ledger.total() {
-///     Some(total) => println!("Q({}) = {total}", ledger.n()),
-///     None => println!("{} blocks are missing", ledger.missing()),
+/// use queencount::{Finding, Ledger};
+///
+/// let ledger = Ledger::read(["first.ckpt", "second.ckpt"])?;
+/// match ledger.finding() {
+///     Finding::Complete { total, .. } => println!("{}: {total}", ledger.plan()),
+///     other => println!("{other:?}, with {} blocks missing", ledger.missing()),
 /// }
 /// # Ok::<(), queencount::Error>(())
 /// ```
 pub struct Ledger {
-    computation: Plan,
-    files: Vec<SourceFile>,
-    /// Every record of every file, sorted by block. Those of one block are in the order of reading.
-    records: Vec<Record>,
-    /// How many different blocks the records have.
-    recorded_blocks: u64,
-    has_conflict: bool,
-    /// Weighing a million blocks takes a while, so it is done once, and only if it is asked for.
-    work_done: OnceLock<f64>,
-    runs: BTreeMap<RunId, Run>,
+    pub(crate) plan: Arc<Plan>,
+    pub(super) files: Vec<SourceFile>,
+    /// Every record of every file, by block. Those of one block are in the order of reading.
+    records: BTreeMap<u64, Vec<Record>>,
+    pub(super) runs: BTreeMap<RunId, Run>,
     /// The shards that were begun, each with the place of its file.
-    shards: Vec<(ShardRange, usize)>,
+    pub(super) shards: Vec<(Shard, usize)>,
 }
 
 /// A file that was read into a [`Ledger`].
@@ -61,199 +53,132 @@ fn as_text<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error>
     serializer.collect_str(&path.display())
 }
 
-impl SourceFile {
-    pub(super) fn new(path: &Path, bytes: &[u8]) -> Self {
-        Self { path: path.into(), sha256: format!("{:x}", Sha256::digest(bytes)) }
-    }
-}
-
 impl Ledger {
-    /// Reads checkpoints of one count, which may be in use. A file named twice is read once, and
-    /// an empty one adds nothing.
-    ///
-    /// # Errors
-    /// [`Error::BadCheckpoint`], [`Error::Conflict`], or [`Error::NoCheckpoint`] if all are empty.
-    pub fn read(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
-        let ledger = Self::read_with_conflicts(paths)?;
-        ledger.refuse_conflicts().map(|()| ledger)
+    pub(crate) fn empty(plan: Arc<Plan>) -> Self {
+        let (records, runs) = Default::default();
+        Self { plan, files: Vec::new(), records, runs, shards: Vec::new() }
     }
 
-    /// As [`Ledger::read`], but records may disagree. [`Ledger::conflicts`] then lists them, an
-    /// audit can tell which are wrong, and the ledger has no total.
-    ///
-    /// # Errors
-    /// [`Error::BadCheckpoint`], or [`Error::NoCheckpoint`] if all files are empty.
-    pub fn read_with_conflicts(
-        paths: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> Result<Self, Error> {
-        let (mut seen, mut files) = (HashSet::new(), Vec::new());
-        for path in paths {
-            let path = path.as_ref();
-            if seen.insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
-                let bytes = File::open(path).and_then(contents::read);
-                let bytes = bytes.map_err(Error::bad_file(path))?;
-                let contents = Contents::parse(&bytes).map_err(Error::bad_file(path))?;
-                files.push((SourceFile::new(path, &bytes), contents));
+    pub(crate) fn check_batch(&self, batch: &Batch) -> Result<(), Error> {
+        self.check(&batch.records).map_err(|cause| {
+            Error::Inconsistent(format!("cannot use the work of run {}: {cause}", batch.run.id))
+        })
+    }
+
+    /// Fails, with the cause in words, if the plan cannot have one of these records.
+    pub(super) fn check(&self, records: &[Record]) -> Result<(), String> {
+        let (blocks, columns) = (self.blocks(), self.plan.columns());
+        for Record { block, subtotal, .. } in records {
+            if *block >= blocks {
+                return Err(format!("it has a block that the plan lacks, {block}"));
+            } else if subtotal.by_column.len() != columns {
+                return Err(format!("block {block} does not have {columns} counts by column"));
+            } else if subtotal.total >> LARGEST_SUBTOTAL_BITS != 0 {
+                return Err(format!("the subtotal of block {block} is impossibly large"));
             }
         }
-        let plans = || files.iter().flat_map(|(_, contents)| contents.headers().map(Header::plan));
-        let first = plans().next().ok_or(Error::NoCheckpoint)?;
-        // Where the same records give both the total and the columns, the columns say more.
-        let by_column = plans().find(|plan| {
-            plan.problem().question() == Question::ByColumn && plan.has_same_units_as(first)
-        });
-        Self::new(Plan::new(by_column.unwrap_or(first).clone()), files)
-    }
-
-    /// Fails unless all `files` are of this computation.
-    pub(super) fn new(
-        computation: Plan,
-        files: Vec<(SourceFile, Contents)>,
-    ) -> Result<Self, Error> {
-        let (expected, columns) = (Header::of(&computation), computation.columns());
-        let mut ledger = Self {
-            computation,
-            files: Vec::new(),
-            records: Vec::new(),
-            recorded_blocks: 0,
-            has_conflict: false,
-            work_done: OnceLock::new(),
-            runs: BTreeMap::new(),
-            shards: Vec::new(),
-        };
-        let mut first_count: Option<PathBuf> = None;
-        for (file, contents) in files {
-            let refuse = |cause: String| Err(Error::bad_file(&file.path)(cause));
-            if let Some(header) = contents.headers().next() {
-                if let Some(cause) = header.difference_from(&expected) {
-                    let first =
-                        first_count.map(|it| format!(" (the first file is {})", it.display()));
-                    return refuse(cause + &first.unwrap_or_default());
-                }
-                first_count.get_or_insert_with(|| file.path.clone());
-            }
-            let entries = contents.into_entries();
-            let mut records = entries.records.iter();
-            if let Some(record) = records.find(|it| it.subtotal.by_column.len() != columns) {
-                let block = record.block;
-                return refuse(format!("block {block} does not have {columns} counts by column"));
-            }
-            ledger.files.push(file);
-            ledger.push(entries);
-        }
-        ledger.sort_records()?;
-        Ok(ledger)
-    }
-
-    /// Takes in lines that have been written to the last file.
-    pub(super) fn extend(&mut self, entries: Entries) -> Result<(), Error> {
-        self.push(entries);
-        self.sort_records()
-    }
-
-    fn push(&mut self, Entries { shards, runs, records }: Entries) {
-        let place = self.files.len() - 1;
-        self.records.extend(records.into_iter().map(|it| Record { file: place as u32, ..it }));
-        self.shards.extend(shards.into_iter().map(|shards| (shards, place)));
-        self.runs.extend(runs);
-    }
-
-    fn sort_records(&mut self) -> Result<(), Error> {
-        self.records.sort_by_key(|record| record.block);
-        self.recorded_blocks = self.by_block().count() as u64;
-        let has_conflict = self.by_block().any(Record::disagree);
-        self.has_conflict = has_conflict;
-        self.work_done.take();
-        self.by_block().try_fold(0_u128, |sum, records| {
-            let sum = sum.checked_add(records[0].subtotal.total);
-            sum.filter(|sum| sum >> LARGEST_SUM_BITS == 0).ok_or_else(|| {
-                Error::bad_file(self.path_of(&records[0]))("its subtotals are impossibly large")
-            })
-        })?;
         Ok(())
     }
 
-    pub(crate) fn computation(&self) -> &Plan {
-        &self.computation
+    /// Takes in lines of the file with this place. They have passed [`Ledger::check`].
+    pub(crate) fn insert(&mut self, Entries { shards, runs, records }: Entries, file: usize) {
+        for record in records {
+            let known = self.records.entry(record.block).or_insert_with(|| Vec::with_capacity(1));
+            known.push(Record { file, ..record });
+        }
+        self.shards.extend(shards.into_iter().map(|shard| (shard, file)));
+        self.runs.extend(runs);
+    }
+
+    /// Drops every record of `run`, and returns the blocks that are then missing again.
+    pub(super) fn remove(&mut self, run: Option<RunId>) -> Vec<u64> {
+        let mut emptied = Vec::new();
+        self.records.retain(|&block, records| {
+            records.retain(|record| record.run != run);
+            emptied.extend(records.is_empty().then_some(block));
+            !records.is_empty()
+        });
+        self.runs.retain(|&id, _| Some(id) != run);
+        emptied
+    }
+
+    /// The lines for those of its `records`, with their runs and with all the shards.
+    pub(crate) fn entries<'a>(&self, records: impl Iterator<Item = &'a Record>) -> Entries {
+        let records: Vec<Record> = records.cloned().collect();
+        let ids: BTreeSet<RunId> = records.iter().filter_map(|record| record.run).collect();
+        let runs = ids.into_iter().filter_map(|id| Some((id, self.runs.get(&id)?.clone())));
+        let shards = self.shards.iter().map(|&(shard, _)| shard).collect();
+        Entries { shards, runs: runs.collect(), records }
+    }
+
+    /// Those of `entries` that would add something to this ledger. Each computation of a block is
+    /// kept once, however often it was copied.
+    pub(super) fn lacking(
+        &self,
+        Entries { mut shards, mut runs, mut records }: Entries,
+    ) -> Entries {
+        if !shards.is_empty() {
+            let mut begun: HashSet<Shard> = self.shards.iter().map(|&(shard, _)| shard).collect();
+            shards.retain(|&shard| begun.insert(shard));
+        }
+        runs.retain(|id, _| !self.runs.contains_key(id));
+        records.sort_by_key(|record| record.block);
+        let mut new: Vec<Record> = Vec::new();
+        for record in records {
+            let earlier = new.iter().rev().take_while(|it| it.block == record.block);
+            if !earlier.chain(self.records_of(record.block)).any(|it| record.is_copy_of(it)) {
+                new.push(record);
+            }
+        }
+        Entries { shards, runs, records: new }
     }
 
     /// For each block that has any, in order, its records.
     pub(crate) fn by_block(&self) -> impl Iterator<Item = &[Record]> {
-        self.records.chunk_by(|a, b| a.block == b.block)
+        self.records.values().map(Vec::as_slice)
     }
 
-    pub(crate) fn records_of(&self, block: u64) -> &[Record] {
-        let from = &self.records[self.records.partition_point(|it| it.block < block)..];
-        &from[..from.iter().take_while(|it| it.block == block).count()]
-    }
-
-    pub(crate) fn holds(&self, block: u64) -> bool {
-        !self.records_of(block).is_empty()
+    /// The records of `block`. There are several if it was computed again or copied.
+    pub fn records_of(&self, block: u64) -> &[Record] {
+        self.records.get(&block).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn path_of(&self, record: &Record) -> &Path {
-        &self.files[record.file()].path
+        &self.files[record.file].path
     }
 
     pub(crate) fn run_of(&self, record: &Record) -> Option<&Run> {
         self.runs.get(&record.run?)
     }
 
-    pub(super) fn shard_ranges(&self) -> &[(ShardRange, usize)] {
-        &self.shards
-    }
-
-    /// A copy of the lines of all files.
-    pub(super) fn entries(&self) -> Entries {
-        let shards = self.shards.iter().map(|&(shards, _)| shards).collect();
-        Entries { shards, runs: self.runs.clone(), records: self.records.clone() }
-    }
-
-    /// Those of `entries` that would add something to this ledger. Each computation of a block is
-    /// kept once, however often it was copied.
-    pub(super) fn lacking(&self, mut entries: Entries) -> Entries {
-        entries.shards.retain(|&shards| !self.has_begun(shards));
-        entries.runs.retain(|id, _| !self.runs.contains_key(id));
-        let mut known: HashSet<_> = self.records.iter().map(|it| (it.block, it.origin())).collect();
-        entries.records.retain(|record| known.insert((record.block, record.origin())));
-        entries
-    }
-
-    pub(super) fn has_begun(&self, shards: ShardRange) -> bool {
-        let begun: HashSet<ShardRange> = self.shards.iter().map(|&(range, _)| range).collect();
-        // Format 1 notes a range shard by shard.
-        begun.contains(&shards) || shards.iter().all(|shard| begun.contains(&shard.into()))
-    }
-
-    /// Fails unless the records serve `plan`.
-    pub(crate) fn must_serve(&self, plan: &PlanName) -> Result<(), Error> {
-        let path = self.records.first().map_or(&*self.files[0].path, |it| self.path_of(it));
-        plan_difference(self.plan(), plan).map_or(Ok(()), |cause| Err(Error::bad_file(path)(cause)))
-    }
-
     /// What is counted, and by which plan.
     pub fn plan(&self) -> &PlanName {
-        self.computation.name()
+        self.plan.name()
     }
 
-    /// The size of the board.
-    pub fn n(&self) -> u32 {
-        self.plan().problem().board().size()
-    }
-
-    /// The method of the count.
-    pub fn method(&self) -> Method {
-        self.plan().method()
+    /// The plan, in a form that can be sent to another machine.
+    pub fn header(&self) -> Header {
+        Header::of(&self.plan)
     }
 
     /// How many blocks the whole count has.
     pub fn blocks(&self) -> u64 {
-        self.computation.block_count()
+        self.plan.block_count()
+    }
+
+    /// How many blocks have a record.
+    pub fn recorded(&self) -> u64 {
+        self.records.len() as u64
     }
 
     /// How many blocks have no record.
     pub fn missing(&self) -> u64 {
-        self.blocks() - self.recorded_blocks
+        self.blocks() - self.recorded()
+    }
+
+    /// An estimate of the work in `block`, on a scale of the plan's own.
+    pub fn work_of(&self, block: u64) -> f64 {
+        self.plan.work_of(block)
     }
 
     /// The share of the whole count's work that the records hold, from 0 to 1. Blocks differ in
@@ -262,19 +187,15 @@ impl Ledger {
         if self.missing() == 0 {
             return 1.0;
         }
-        *self.work_done.get_or_init(|| {
-            let work = self.by_block().map(|records| self.computation.work_of(records[0].block));
-            let all = self.computation.total_work().max(f64::MIN_POSITIVE);
-            (work.fold(0.0, |sum, work| sum + work) / all).min(1.0_f64.next_down())
-        })
+        let done = self.records.keys().fold(0.0, |sum, &block| sum + self.work_of(block));
+        (done / self.plan.total_work().max(f64::MIN_POSITIVE)).min(1.0_f64.next_down())
     }
 
     /// How many blocks were computed by two different runs, with the same subtotal. A copy of a
     /// record confirms nothing.
     pub fn confirmations(&self) -> u64 {
         let is_confirmed = |records: &&[Record]| {
-            let first = records.iter().find(|it| it.origin().is_some());
-            first.is_some_and(|first| records.iter().any(|it| it.is_independent_of(first)))
+            records.iter().any(|one| records.iter().any(|other| one.is_independent_of(other)))
                 && !Record::disagree(records)
         };
         self.by_block().filter(is_confirmed).count() as u64
@@ -292,44 +213,19 @@ impl Ledger {
         runs
     }
 
-    /// Whether any record was computed by `kernel`.
-    pub fn has_records_by(&self, kernel: Kernel) -> bool {
-        self.records.iter().any(|record| record.kernel == Some(kernel))
-    }
-
     /// The sums of the records, once every block has one subtotal.
     pub(crate) fn sums(&self) -> Option<Sums<'_>> {
-        (self.missing() == 0 && !self.has_conflict).then(|| {
-            let mut sums = Sums::new(&self.computation);
+        (self.missing() == 0 && !self.by_block().any(Record::disagree)).then(|| {
+            let mut sums = Sums::new(&self.plan);
             self.by_block().for_each(|records| sums.add(records[0].block, &records[0].subtotal));
             sums
         })
     }
 
-    /// As [`Count::total`](crate::Count::total), once no block is missing or in conflict.
+    /// The sum of the records, once no block is missing or in conflict. Unlike
+    /// [`Ledger::finding`], this checks nothing.
     pub fn total(&self) -> Option<u128> {
         self.sums().map(|sums| sums.total())
-    }
-
-    /// As [`Count::by_column`](crate::Count::by_column), once no block is missing or in conflict.
-    pub fn by_column(&self) -> Option<Vec<u128>> {
-        self.sums()?.by_column()
-    }
-
-    /// The answer to the question that the files were made for, once no block is missing or in
-    /// conflict.
-    ///
-    /// # Errors
-    /// [`Error::Inconsistent`] if the sums of the records contradict each other.
-    pub fn answer(&self) -> Result<Option<Answer>, Error> {
-        self.sums().map(|sums| sums.answer()).transpose()
-    }
-
-    /// The shards that were begun, each with its file.
-    pub fn shards(&self) -> impl Iterator<Item = (Shard, &Path)> {
-        self.shards.iter().flat_map(move |&(range, place)| {
-            range.iter().map(move |shard| (shard, self.files[place].path.as_path()))
-        })
     }
 }
 

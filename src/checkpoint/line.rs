@@ -2,8 +2,7 @@
 
 use super::header::{Header, LAST_FIELD, MAGIC};
 use super::record::{Entries, Record};
-use super::run::{Run, RunId};
-use queencount_core::{ShardRange, Subtotal};
+use super::run::Run;
 
 /// No header is longer, and no record.
 pub(super) const LONGEST_LINE: usize = 4000;
@@ -22,7 +21,7 @@ impl Checksum {
 
     /// For the lines that follow `header`.
     pub(super) fn after(header: &Header) -> Self {
-        Self(Self::FIRST.of(&header.text()))
+        Self(Self::FIRST.of(&header.to_string()))
     }
 
     fn of(self, text: &str) -> u32 {
@@ -47,67 +46,25 @@ impl Checksum {
 impl Entries {
     /// The lines for a file with this `header`. A run comes before its records.
     pub(super) fn text(&self, header: &Header) -> String {
-        let shard = |shards: ShardRange| format!("{SHARD}{shards}");
-        let notes: Vec<String> = if header.is_format_1() {
-            self.shards.iter().flat_map(|range| range.iter()).map(|it| shard(it.into())).collect()
-        } else {
-            self.shards.iter().copied().map(shard).chain(self.runs.values().map(run_text)).collect()
-        };
+        let shards = self.shards.iter().map(|shard| format!("{SHARD}{shard}"));
+        let runs = self.runs.values().map(|run| format!("{RUN}{}", serde_json::json!(run)));
+        let records = self.records.iter().map(Record::to_string);
         let checksum = Checksum::after(header);
-        let texts = notes.into_iter().chain(self.records.iter().map(record_text));
-        texts.map(|text| checksum.line(&text)).collect()
+        shards.chain(runs).chain(records).map(|text| checksum.line(&text)).collect()
     }
 
     /// Adds the line with this `text`. An error ends a sentence that begins with the line's number.
-    pub(super) fn read_line(&mut self, text: &str, header: &Header) -> Result<(), &'static str> {
-        if let Some(shards) = text.strip_prefix(SHARD) {
-            self.shards.push(shards.parse().map_err(|_| "names no possible shard")?);
+    pub(super) fn read_line(&mut self, text: &str) -> Result<(), &'static str> {
+        if let Some(shard) = text.strip_prefix(SHARD) {
+            self.shards.push(shard.parse().map_err(|_| "names no possible shard")?);
         } else if let Some(json) = text.strip_prefix(RUN) {
             let run: Run = serde_json::from_str(json).map_err(|_| "describes no run")?;
-            self.runs.insert(RunId::parse(&run.id).ok_or("has no possible run id")?, run);
+            self.runs.insert(run.id, run);
         } else {
-            let record = parse_record(text).ok_or("is no record")?;
-            if record.block >= header.blocks() {
-                return Err("has a block that the plan lacks");
-            }
-            self.records.push(record);
+            self.records.push(text.parse()?);
         }
         Ok(())
     }
-}
-
-fn run_text(run: &Run) -> String {
-    format!("{RUN}{}", serde_json::to_string(run).expect("a run holds only strings and a flag"))
-}
-
-/// The run is joined to the kernel, because format 1 allows any word there and no further field.
-fn record_text(Record { block, subtotal, kernel, run, .. }: &Record) -> String {
-    let columns: Vec<String> = subtotal.by_column.iter().map(u128::to_string).collect();
-    let columns =
-        if columns.is_empty() { String::new() } else { format!(":{}", columns.join(",")) };
-    let kernel = kernel.map_or("other".into(), |kernel| kernel.to_string());
-    let run = run.map_or(String::new(), |run| format!("/{run}"));
-    format!("{block} {}{columns} {kernel}{run}", subtotal.total)
-}
-
-fn parse_record(text: &str) -> Option<Record> {
-    let mut words = text.split(' ');
-    let (block, subtotal) = (words.next()?.parse().ok()?, parse_subtotal(words.next()?)?);
-    let origin = words.next()?;
-    let (kernel, run) = origin.split_once('/').unwrap_or((origin, ""));
-    let (kernel, run) = (kernel.parse().ok(), RunId::parse(run));
-    words.next().is_none().then_some(Record { block, subtotal, kernel, run, file: 0 })
-}
-
-/// Reads `TOTAL`, or `TOTAL:A,B,C` with counts by column that add up to the total.
-fn parse_subtotal(text: &str) -> Option<Subtotal> {
-    let Some((total, columns)) = text.split_once(':') else {
-        return text.parse::<u128>().ok().map(Subtotal::from);
-    };
-    let by_column: Box<[u128]> =
-        columns.split(',').map(|it| it.parse().ok()).collect::<Option<_>>()?;
-    let sum = by_column.iter().try_fold(0_u128, |sum, &count| sum.checked_add(count))?;
-    (total.parse() == Ok(sum)).then_some(Subtotal { total: sum, by_column })
 }
 
 /// Whether `bytes` could be the beginning of a line whose writing was cut short.

@@ -1,70 +1,110 @@
-//! Keeps two runs from working on one checkpoint.
+//! Makes a second run wait for the first, so that they do not compute the same blocks.
 //!
 //! The lock is on an empty file beside the checkpoint. On Windows and over SMB a lock shuts out
 //! readers too, so a lock on the checkpoint itself would hide a running count from `merge`.
 
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::disk::is_at;
 use queencount_board::Error;
+
+/// File systems allow 255 bytes, and the name of the lock file is six longer.
+const LONGEST_NAME: usize = 249;
 
 /// The lock lasts until this value is dropped, or until its process ends.
 #[derive(Debug)]
 pub(super) struct Lock {
     path: PathBuf,
-    file: Handle,
+    /// It is `None` only while the lock is dropped.
+    hold: Option<Hold>,
+    process: u32,
 }
 
 impl Lock {
-    /// Locks the checkpoint at `path`, which is open as `file`. If no file can be made beside it,
-    /// `file` itself is locked until it is closed, and there is no value to keep.
-    pub(super) fn take(path: &Path, file: &File) -> Result<Option<Self>, Error> {
-        // Release 0.1.0 locks the checkpoint itself, and may be running.
-        try_lock(file, path)?;
-        let Some((lock_path, lock_file)) = Self::open_beside(path) else { return Ok(None) };
-        try_lock(lock_file.as_file(), path)?;
+    /// Locks the checkpoint at `path`. There is no lock where none can exist: in a folder that
+    /// takes no new file, and on a file system without locks.
+    pub(super) fn take(checkpoint: &Path) -> Result<Option<Self>, Error> {
+        let path = lock_path(checkpoint).map_err(Error::cannot_save(checkpoint))?;
+        let refuse = |cause: io::Error| {
+            Error::cannot_save(checkpoint)(format!(
+                "cannot lock {}: {cause}; if no run is using the checkpoint, delete that file",
+                path.display()
+            ))
+        };
+        let file = match open(&path) {
+            Err(_) if path.symlink_metadata().is_err() => return Ok(None),
+            opened => opened.map_err(refuse)?,
+        };
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => return Err(Error::Locked(checkpoint.into())),
+            Err(TryLockError::Error(cause)) if cause.kind() != ErrorKind::Unsupported => {
+                return Err(refuse(cause));
+            }
+            _ => {}
+        }
         // The last holder deletes the file, and may have done so since it was opened here.
-        if !is_at(&lock_file, &lock_path) {
-            return Err(Error::Locked(path.into()));
+        let opened = file.try_clone().and_then(Handle::from_file).map_err(refuse)?;
+        if !Handle::from_path(&path).is_ok_and(|found| found == opened) {
+            return Err(Error::Locked(checkpoint.into()));
         }
-        file.unlock().map_err(Error::cannot_save(path))?;
-        Ok(Some(Self { path: lock_path, file: lock_file }))
-    }
-
-    /// Opens `.NAME.lock` beside the file that `path` leads to.
-    fn open_beside(path: &Path) -> Option<(PathBuf, Handle)> {
-        let path = path.canonicalize().ok()?;
-        let name: OsString =
-            [".".as_ref(), path.file_name()?, ".lock".as_ref()].into_iter().collect();
-        let path = path.with_file_name(name);
-        // Anything but an empty file is not ours to lock and to delete.
-        if path.symlink_metadata().is_ok_and(|it| !it.is_file() || it.len() > 0) {
-            return None;
-        }
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        Some((path, file.and_then(Handle::from_file).ok()?))
+        Ok(Some(Self { path, hold: Some(Hold::new(file)), process: std::process::id() }))
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        if is_at(&self.file, &self.path) {
+        if self.process == std::process::id() {
             // A file that stays behind does no harm: the next run locks it again.
             let _ = fs::remove_file(&self.path);
+        } else {
+            // This is a forked child, which does not own what its parent holds.
+            std::mem::forget(self.hold.take());
         }
     }
 }
 
-/// Locks `file` on behalf of the checkpoint at `path`.
-pub(super) fn try_lock(file: &File, path: &Path) -> Result<(), Error> {
-    file.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => Error::Locked(path.into()),
-        TryLockError::Error(cause) => {
-            Error::cannot_save(path)(format!("it cannot be locked: {cause}"))
+/// `.NAME.lock`, beside the file that `checkpoint` leads to.
+fn lock_path(checkpoint: &Path) -> io::Result<PathBuf> {
+    let checkpoint = checkpoint.canonicalize()?;
+    let mut name = checkpoint.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    if name.len() > LONGEST_NAME {
+        name = format!("{:08x}", crc32fast::hash(name.as_bytes()));
+    }
+    Ok(checkpoint.with_file_name(format!(".{name}.lock")))
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    if path.symlink_metadata().is_ok_and(|it| !it.is_file() || it.len() > 0) {
+        return Err(io::Error::other("it is not an empty file"));
+    }
+    // The file of another user can be locked even if it can only be read.
+    let writable = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    writable.or_else(|_| File::open(path))
+}
+
+/// Keeps a locked file open.
+///
+/// A forked child inherits open files, and with them the lock, even after its parent was killed. A
+/// mapping keeps the file open too, and Linux can leave a mapping out of every fork.
+#[derive(Debug)]
+#[expect(dead_code, reason = "the values only have to live")]
+enum Hold {
+    File(File),
+    #[cfg(target_os = "linux")]
+    Mapping(memmap2::MmapRaw),
+}
+
+impl Hold {
+    fn new(file: File) -> Self {
+        #[cfg(target_os = "linux")]
+        if let Ok(mapping) = memmap2::MmapOptions::new().len(1).map_raw_read_only(&file)
+            && mapping.advise(memmap2::Advice::DontFork).is_ok()
+        {
+            return Self::Mapping(mapping);
         }
-    })
+        Self::File(file)
+    }
 }

@@ -2,8 +2,9 @@
 //!
 //! | To | Start at | Which rests on |
 //! | --- | --- | --- |
-//! | read and add up | [`ledger`] | [`contents`], which reads a file, and [`mod@line`] and [`header`] |
-//! | write | [`mod@file`] | [`journal`], which writes lines, and [`disk`] and [`lock`] |
+//! | read | [`reading`] | [`contents`], which reads one file, and [`mod@line`] and [`header`] |
+//! | add up | [`ledger`] | [`record`]; [`conflict`], [`gap`] and [`summary`] say what it holds |
+//! | write | [`mod@file`] | [`disk`] and [`lock`] |
 
 mod conflict;
 mod contents;
@@ -11,19 +12,22 @@ mod disk;
 mod file;
 mod gap;
 mod header;
-mod journal;
 mod ledger;
 mod line;
 mod lock;
+mod reading;
 mod record;
 mod run;
+mod summary;
 #[cfg(test)]
 mod tests;
 
 pub use conflict::{BlockConflict, Claim};
 pub use file::Checkpoint;
-pub(crate) use file::Save;
-pub use gap::Gap;
+pub use gap::{Gap, ShardState};
+pub use header::Header;
+pub(crate) use header::must_serve;
 pub use ledger::{Ledger, SourceFile};
-pub(crate) use record::{Finished, Record};
-pub use run::Run;
+pub use record::{Batch, Record};
+pub use run::{Run, RunId};
+pub use summary::{Finding, Summary};

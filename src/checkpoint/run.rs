@@ -2,28 +2,28 @@
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
+use std::str::FromStr;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
+use crate::text::serde_as_text;
+
 /// Every record repeats its run's id, so the id is short. Should two runs ever share one, they
 /// would merely fail to confirm each other.
 const ID_DIGITS: usize = 12;
 
-/// A random number that tells one run from all others.
+/// Twelve random hexadecimal digits that tell one [`Run`] from all others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct RunId(u64);
+pub struct RunId(u64);
 
 impl RunId {
     /// The keys of a `RandomState` come from the operating system, so cloned machines that start
-    /// at the same moment still get different ids.
-    fn random() -> Self {
-        Self(RandomState::new().hash_one(()) >> (64 - 4 * ID_DIGITS))
-    }
-
-    pub(super) fn parse(text: &str) -> Option<Self> {
-        u64::from_str_radix(text, 16).ok().filter(|_| text.len() == ID_DIGITS).map(Self)
+    /// at the same moment still get different ids. Forked processes inherit the keys.
+    pub(crate) fn random() -> Self {
+        let process = (std::process::id(), SystemTime::now());
+        Self(RandomState::new().hash_one(process) >> (64 - 4 * ID_DIGITS))
     }
 }
 
@@ -33,12 +33,23 @@ impl fmt::Display for RunId {
     }
 }
 
+impl FromStr for RunId {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let id = u64::from_str_radix(text, 16).ok().filter(|_| text.len() == ID_DIGITS);
+        id.map(Self).ok_or("a run's id has twelve hexadecimal digits")
+    }
+}
+
+serde_as_text!(RunId);
+
 /// One start of a count or of an audit that saved records. It names no host and no user.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// Twelve random hexadecimal digits.
-    pub id: String,
+    /// What its records name it by.
+    pub id: RunId,
     /// The version of queencount.
     pub version: String,
     /// When it started, in UTC, such as `2026-03-01T12:00:00Z`.
@@ -51,6 +62,9 @@ pub struct Run {
     /// Whether it was an audit, which recomputed the records of other files.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub audit: bool,
+    /// The seed of an audit's sample, with which that audit can be resumed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
 }
 
 impl Run {
@@ -58,12 +72,13 @@ impl Run {
     pub(crate) fn starting(gpus: Vec<String>) -> Self {
         let now = SystemTime::now().max(UNIX_EPOCH);
         Self {
-            id: RunId::random().to_string(),
+            id: RunId::random(),
             version: env!("CARGO_PKG_VERSION").into(),
             date: humantime::format_rfc3339_seconds(now).to_string(),
             cpu: cpu_model(),
             gpus,
             audit: false,
+            seed: None,
         }
     }
 }

@@ -1,14 +1,23 @@
 use std::fs;
+use std::io::{Seek, SeekFrom, Write};
 use std::ops::ControlFlow::Continue;
 use std::path::{Path, PathBuf};
 
 use super::{Checkpoint, Ledger};
-use crate::{Board, Counter, Error, Method, Problem, Question, Shard, Square};
+use crate::{Board, Counter, Error, Method, Problem, Question, Remaining, Shard, Square};
+
+fn open(path: &Path, n: u32, method: Method) -> Result<Checkpoint, Error> {
+    Counter::new().with_method(method).open_checkpoint(path, &Problem::plain(n, Question::Total)?)
+}
+
+fn count(checkpoint: &mut Checkpoint, shard: Shard) -> Result<Option<u128>, Error> {
+    let count =
+        Counter::new().with_threads(1)?.count_into(checkpoint, shard, None, |_| Continue(()));
+    Ok(count?.map(|count| count.total))
+}
 
 fn finish(path: &Path, n: u32, method: Method, shard: Shard) -> Result<Option<u128>, Error> {
-    let mut checkpoint = Checkpoint::open(path, n, method)?;
-    let count = Counter::new().with_threads(1)?.resume(&mut checkpoint, shard, |_| Continue(()))?;
-    Ok(count.map(|count| count.total))
+    count(&mut open(path, n, method)?, shard)
 }
 
 /// A whole count of n = 8, with a shard line.
@@ -158,7 +167,7 @@ fn what_cannot_be_used_is_named_and_left_alone() {
         (with_header("plan=1", "plan=2"), "21 units in blocks of 1, not 4"),
         (with_header("plan=1", "plan=4"), "there is no plan 4"),
         (with_header("block=1", "block=0"), "header, line 1, is damaged"),
-        (with_lines(&["21 0 avx2"]), "line 2 has a block that the plan lacks"),
+        (with_lines(&["21 0 avx2"]), "a block that the plan lacks"),
         (with_lines(&["0 0 avx2", "1 -2 avx2"]), "line 3 is no record"),
         (with_lines(&["shard 2/2"]), "line 2 names no possible shard"),
         (with_lines(&[&huge, &huge.replacen('0', "1", 1)]), "impossibly large"),
@@ -180,7 +189,7 @@ fn what_cannot_be_used_is_named_and_left_alone() {
 #[test]
 fn a_checkpoint_is_locked_while_it_is_open() {
     let saved = Saved::new(Method::Split);
-    let open = || Checkpoint::open(&saved.path, 8, Method::Split);
+    let open = || open(&saved.path, 8, Method::Split);
     let first = open().unwrap();
     assert_eq!(open().unwrap_err(), Error::Locked(saved.path.clone()));
     drop(first);
@@ -190,38 +199,65 @@ fn a_checkpoint_is_locked_while_it_is_open() {
 #[test]
 fn the_lock_leaves_the_checkpoint_free_for_readers_and_goes_with_its_holder() {
     let saved = Saved::new(Method::Split);
-    let open = || Checkpoint::open(&saved.path, 8, Method::Split);
+    let open = || open(&saved.path, 8, Method::Split);
     let (checkpoint, reader) = (open().unwrap(), fs::File::open(&saved.path).unwrap());
     // Where locks are mandatory, a file can be read only if it could be locked for reading.
     reader.try_lock_shared().unwrap();
     assert_eq!(Ledger::read([&saved.path]).unwrap().total(), Some(92));
     drop(checkpoint);
     assert_eq!(fs::read_dir(saved.path.parent().unwrap()).unwrap().count(), 1);
-    // This is how release 0.1.0 holds a file.
-    assert_eq!(open().unwrap_err(), Error::Locked(saved.path.clone()));
 }
 
 #[test]
 fn a_name_too_long_for_a_lock_file_is_locked_all_the_same() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("q".repeat(253));
-    let _first = Checkpoint::open(&path, 8, Method::Split).unwrap();
-    assert_eq!(Checkpoint::open(&path, 8, Method::Split).unwrap_err(), Error::Locked(path));
+    let _first = open(&path, 8, Method::Split).unwrap();
+    assert_eq!(open(&path, 8, Method::Split).unwrap_err(), Error::Locked(path));
+}
+
+/// Two writers of one file, whose locks do not meet, as on two nodes of some file systems.
+fn rivals(path: &Path) -> [Checkpoint; 2] {
+    let mut first = open(path, 10, Method::Backtrack).unwrap();
+    count(&mut first, Shard::new(0, 4).unwrap()).unwrap();
+    fs::remove_file(path.with_file_name(".q.lock")).unwrap();
+    [first, open(path, 10, Method::Backtrack).unwrap()]
 }
 
 #[test]
-fn two_writers_whose_locks_do_not_meet_keep_each_others_lines() {
+fn of_two_writers_the_earlier_stops_and_the_records_of_both_are_kept() {
     let folder = tempfile::tempdir().unwrap();
-    // Each of two hard links has a lock of its own, as each node has on some file systems.
-    let paths = ["here", "there"].map(|name| folder.path().join(name));
-    fs::write(&paths[0], "").unwrap();
-    fs::hard_link(&paths[0], &paths[1]).unwrap();
-    let mut writers = paths.each_ref().map(|it| Checkpoint::open(it, 10, Method::Split).unwrap());
-    for index in 0..4 {
-        let (writer, shard) = (&mut writers[index as usize % 2], Shard::new(index, 4).unwrap());
-        assert!(Counter::new().resume(writer, shard, |_| Continue(())).unwrap().is_none());
+    let path = folder.path().join("q");
+    let [mut first, mut second] = rivals(&path);
+    count(&mut second, Shard::new(1, 4).unwrap()).unwrap();
+    let error = count(&mut first, Shard::new(2, 4).unwrap()).unwrap_err().to_string();
+    assert!(error.contains("another run writes to it too"), "{error}");
+    assert_eq!(count(&mut second, Shard::WHOLE), Ok(Some(724)));
+    assert_eq!(Ledger::read([&path]).unwrap().total(), Some(724));
+}
+
+/// An append on NFS goes to where its node last saw the end of the file.
+#[test]
+fn lines_that_another_writer_has_written_over_are_mended() {
+    for stranger_len in [10, 100, 5000] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("q");
+        let [mut first, mut second] = rivals(&path);
+        let (old, other) = (fs::read(&path).unwrap(), folder.path().join("other"));
+        fs::write(&other, &old).unwrap();
+        finish(&other, 10, Method::Backtrack, Shard::new(1, 4).unwrap()).unwrap();
+        count(&mut second, Shard::new(2, 4).unwrap()).unwrap();
+
+        let stranger = fs::read(&other).unwrap().split_off(old.len());
+        let mut file = fs::File::options().write(true).open(&path).unwrap();
+        file.seek(SeekFrom::Start(old.len() as u64)).unwrap();
+        file.write_all(&stranger[..stranger_len.min(stranger.len())]).unwrap();
+        let outcomes = [first.sync(), second.sync()];
+        let ledger = Ledger::read([&path]).unwrap();
+        for shard in [0, 2].map(|index| Shard::new(index, 4).unwrap()) {
+            assert_eq!(Remaining::of(&ledger, shard, None).count(), 0, "{outcomes:?}");
+        }
     }
-    assert_eq!(Ledger::read([&paths[0]]).unwrap().total(), Some(724));
 }
 
 /// Counts half of n = 10 into `v/q`, lets `interfere` at the open file, and counts the other half.
@@ -229,11 +265,11 @@ fn count_despite(interfere: impl Fn(&Path)) -> Result<Ledger, Error> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("v/q");
     fs::create_dir(path.parent().unwrap()).unwrap();
-    let mut checkpoint = Checkpoint::open(&path, 10, Method::Backtrack)?;
-    Counter::new().resume(&mut checkpoint, Shard::new(0, 2)?, |_| Continue(()))?;
+    let mut checkpoint = open(&path, 10, Method::Backtrack)?;
+    count(&mut checkpoint, Shard::new(0, 2)?)?;
     interfere(&path);
-    Counter::new().resume(&mut checkpoint, Shard::WHOLE, |_| Continue(()))?;
-    let second = Checkpoint::open(&path, 10, Method::Backtrack);
+    count(&mut checkpoint, Shard::WHOLE)?;
+    let second = open(&path, 10, Method::Backtrack);
     assert_eq!(second.unwrap_err(), Error::Locked(path.clone()));
     Ledger::read([path])
 }
@@ -258,7 +294,7 @@ fn a_file_that_is_deleted_or_replaced_is_written_again() {
     ];
     for (place, interfere) in interferences.into_iter().enumerate() {
         let ledger = count_despite(interfere).unwrap();
-        let found = (ledger.total(), ledger.runs().len(), ledger.shards().count());
+        let found = (ledger.total(), ledger.runs().len(), ledger.begun_shards().len());
         assert_eq!(found, (Some(724), 2, 1), "{place}");
         assert!(ledger.by_block().all(|records| records.len() == 1), "{place}");
     }

@@ -1,9 +1,9 @@
 //! Opening a checkpoint, and counting into it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use queencount::{Checkpoint, Count, Counter, Error, Ledger, Problem, ShardRange};
+use queencount::{Checkpoint, Count, Counter, Error, Ledger, Shard};
 
 use crate::cli::args::checkpoints;
 use crate::cli::failure::Failure;
@@ -15,17 +15,15 @@ use crate::cli::stop::{Stop, survive_file_size_limit};
 const LOCK_PATIENCE: Duration = Duration::from_secs(60);
 const LOCK_RETRY: Duration = Duration::from_millis(100);
 
-/// Opens the checkpoint of `problem`, and waits for a while if another run has it.
+/// Calls `open_checkpoint`, and goes on trying for a while if another run has the file.
 pub(crate) fn open(
-    counter: &Counter,
-    path: &Path,
-    problem: &Problem,
     stop: &Stop,
+    open_checkpoint: impl Fn() -> Result<Checkpoint, Error>,
 ) -> Result<Checkpoint, Failure> {
     survive_file_size_limit()?;
     let mut waiting_since = None;
     loop {
-        match counter.open_checkpoint(path, problem) {
+        match open_checkpoint() {
             Err(locked @ Error::Locked(_)) => {
                 let since = waiting_since.get_or_insert_with(|| {
                     remark(&format!("{locked}; waiting up to a minute for its lock"));
@@ -52,60 +50,55 @@ pub(crate) fn read_skipped(names: &[PathBuf]) -> Result<Option<Ledger>, Failure>
     }
 }
 
-/// The blocks that one run is to count, and the name of its checkpoint.
-pub(crate) struct Share<'a> {
-    pub(crate) path: &'a Path,
-    pub(crate) shards: ShardRange,
-    pub(crate) skipped: Option<&'a Ledger>,
+/// Counts the blocks of `shard` that neither `checkpoint` nor `skipped` holds, and returns the count
+/// if the checkpoint then holds all of it.
+pub(crate) fn count(
+    counter: &Counter,
+    checkpoint: &mut Checkpoint,
+    (shard, skipped): (Shard, Option<&Ledger>),
+    stop: &Stop,
+    output: Output,
+) -> Result<Option<Count>, Failure> {
+    let recorded_before = checkpoint.ledger().recorded();
+    if recorded_before > 0 {
+        output.aside(&format!("resuming: {}", holdings(checkpoint)));
+    }
+    if let Some(skipped) = skipped {
+        output.aside(&format!("skipping: other files hold {}", coverage(skipped)));
+    }
+    let n = checkpoint.ledger().plan().problem().board().size();
+    let mut reporter = Reporter::new(n, output).timing(!output.quiet);
+    let outcome = counter.count_into(checkpoint, shard, skipped, |progress| {
+        reporter.show(progress);
+        stop.check()
+    });
+    reporter.finish(outcome.as_ref().ok().and_then(Option::as_ref));
+    let held = holdings(checkpoint);
+    let count = match outcome {
+        Err(Error::Stopped) if checkpoint.ledger().recorded() == recorded_before => {
+            return Err(stop.failure(&format!("no block was finished in that time, and {held}")));
+        }
+        Err(Error::Stopped) => {
+            return Err(stop.failure(&format!("{held}; the same command resumes")));
+        }
+        outcome => outcome?,
+    };
+    let complete = match (shard, &count) {
+        (Shard::WHOLE, Some(_)) => "the count is complete".into(),
+        (Shard::WHOLE, None) => "the rest of the count is complete".into(),
+        (_, Some(_)) => format!("shard {shard} is complete, and so is the count"),
+        (_, None) => format!("shard {shard} is complete"),
+    };
+    let advice = skipped.map_or("", |_| "; merge it with the skipped files");
+    output.aside(&format!("{complete}: {held}{advice}"));
+    Ok(count)
 }
 
-impl Share<'_> {
-    /// Counts into `checkpoint`, and returns the count if the file then holds all of it.
-    pub(crate) fn count(
-        &self,
-        counter: &Counter,
-        checkpoint: &mut Checkpoint,
-        stop: &Stop,
-        output: Output,
-    ) -> Result<Option<Count>, Failure> {
-        let held = |ledger: &Ledger| format!("{} holds {}", self.path.display(), coverage(ledger));
-        let missing_before = checkpoint.ledger().missing();
-        if missing_before < checkpoint.ledger().blocks() {
-            output.aside(&format!("resuming: {}", held(checkpoint.ledger())));
-        }
-        if let Some(skipped) = self.skipped {
-            output.aside(&format!("skipping: other files hold {}", coverage(skipped)));
-        }
-        let mut reporter = Reporter::new(checkpoint.ledger().n(), output);
-        let outcome = counter.resume_shards(checkpoint, self.shards, self.skipped, |progress| {
-            reporter.show(progress);
-            stop.check()
-        });
-        reporter.finish(outcome.as_ref().ok().and_then(Option::as_ref));
-        let (held, missing) = (held(checkpoint.ledger()), checkpoint.ledger().missing());
-        match outcome {
-            Err(Error::Stopped) if missing == missing_before => {
-                Err(stop.failure(&format!("no block was finished in that time, and {held}")))
-            }
-            Err(Error::Stopped) => Err(stop.failure(&format!("{held}; the same command resumes"))),
-            Ok(None) => {
-                output.aside(&self.finished(&held));
-                Ok(None)
-            }
-            outcome => Ok(outcome?),
-        }
-    }
-
-    fn finished(&self, held: &str) -> String {
-        let what = match self.shards {
-            ShardRange::WHOLE => "the rest of the count".into(),
-            shards => format!("shard {shards}"),
-        };
-        let advice = self.skipped.map_or("", |_| "; merge it with the skipped files");
-        format!("{what} is finished: {held}{advice}")
-    }
+/// Such as `q.ckpt holds 5 of 9 blocks`.
+pub(crate) fn holdings(checkpoint: &Checkpoint) -> String {
+    format!("{} holds {}", checkpoint.path().display(), coverage(checkpoint.ledger()))
 }
 
 pub(crate) fn coverage(ledger: &Ledger) -> String {
-    format!("{} of {} blocks", ledger.blocks() - ledger.missing(), ledger.blocks())
+    format!("{} of {} blocks", ledger.recorded(), ledger.blocks())
 }

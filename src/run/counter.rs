@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::devices::{Devices, Warnings};
 use super::scheduler::{self, Assignment, Progress};
+use crate::backend::Backend;
 use crate::run::gpu::Gpu;
-use queencount_board::Board;
-use queencount_board::{Error, MAX_N, MAX_THREADS};
-use queencount_core::{Answer, Method, Problem, Question};
-use queencount_core::{Plan, PlanName, Request, Sums, Version};
+use queencount_board::{Board, Error, MAX_THREADS};
+use queencount_core::{Answer, Method, Plan, PlanName, Problem, Question, Request, Sums, Version};
 use queencount_simd::Kernel;
 
 /// A finished count, and how it was made.
@@ -29,14 +28,16 @@ pub struct Count {
     pub method: Method,
     /// The version of the plan used.
     pub plan: u32,
-    /// The kernel used: [`Kernel::Gpu`] if GPUs counted alone, or else the CPU's.
-    pub kernel: Kernel,
+    /// The GPUs if they counted alone, or else the CPU with its kernel.
+    pub backend: Backend,
     /// The threads allowed. A small board has too little work to start them all.
     pub threads: usize,
     /// The GPUs allowed, by [`Gpu::index`].
     pub gpus: Vec<usize>,
-    /// The time taken by the clock on the wall; for a resumed count, by its last part.
+    /// The time taken by the clock on the wall, for all but the `resumed` blocks.
     pub elapsed: Duration,
+    /// How many blocks a checkpoint held already.
+    pub resumed: u64,
 }
 
 /// Settings for counting. It keeps nothing from one count to the next.
@@ -144,14 +145,14 @@ impl Counter {
         self.method.unwrap_or_default()
     }
 
-    /// The kernel that a count will use, as in [`Count::kernel`].
+    /// The kernel with which the CPU will count.
     pub fn kernel(&self) -> Kernel {
-        if self.uses_cpu() { self.cpu_kernels()[0] } else { Kernel::Gpu }
+        self.kernel.unwrap_or_else(Kernel::best)
     }
 
-    /// The CPU's kernels that may be used, fastest first.
-    pub(super) fn cpu_kernels(&self) -> Vec<Kernel> {
-        self.kernel.map_or_else(Kernel::available, |kernel| vec![kernel])
+    /// What a count will use, as in [`Count::backend`].
+    pub fn backend(&self) -> Backend {
+        if self.uses_cpu() { Backend::Cpu(self.kernel()) } else { Backend::Gpu }
     }
 
     /// The GPUs that a count will use.
@@ -159,16 +160,32 @@ impl Counter {
         if self.method() == Method::Split { &self.gpus } else { &[] }
     }
 
-    pub(super) fn uses_cpu(&self) -> bool {
+    fn uses_cpu(&self) -> bool {
         self.cpu_beside_gpus || self.gpus().is_empty()
     }
 
-    /// This counter, restricted to `kernel`: either [`Kernel::Gpu`], or one of [`Counter::cpu_kernels`].
-    pub(super) fn only_with(&self, kernel: Kernel) -> Self {
-        match kernel {
-            Kernel::Gpu => Self { cpu_beside_gpus: false, ..self.clone() },
-            _ => Self { kernel: Some(kernel), gpus: Vec::new(), ..self.clone() },
+    /// All the back ends that it may use, fastest first.
+    pub(super) fn backends(&self) -> Vec<Backend> {
+        let gpu = (!self.gpus().is_empty()).then_some(Backend::Gpu);
+        let kernels = self.kernel.map_or_else(Kernel::available, |kernel| vec![kernel]);
+        let cpu = kernels.into_iter().filter(|_| self.uses_cpu()).map(Backend::Cpu);
+        gpu.into_iter().chain(cpu).collect()
+    }
+
+    /// This counter, restricted to one of its back ends.
+    pub(super) fn only_with(&self, backend: Backend) -> Self {
+        match backend {
+            Backend::Gpu => Self { cpu_beside_gpus: false, ..self.clone() },
+            Backend::Cpu(kernel) => Self { kernel: Some(kernel), gpus: Vec::new(), ..self.clone() },
         }
+    }
+
+    /// This counter, restricted to its fastest back end other than `maker`, so that it can check
+    /// the work of that one. If it has no other, it stays as it is.
+    #[must_use]
+    pub fn other_than(&self, maker: Backend) -> Self {
+        let other = self.backends().into_iter().find(|&backend| backend != maker);
+        other.map_or_else(|| self.clone(), |other| self.only_with(other))
     }
 
     /// The most threads that a count will use.
@@ -179,52 +196,24 @@ impl Counter {
     /// Counts the solutions on a board of `n` by `n`.
     ///
     /// # Errors
-    /// [`Error::TooLarge`] above [`MAX_N`]; [`Error::ThreadsRefused`];
+    /// [`Error::TooLarge`] above [`MAX_N`](crate::MAX_N); [`Error::ThreadsRefused`];
     /// [`Error::GpuFailed`].
     pub fn count(&self, n: u32) -> Result<Count, Error> {
-        self.count_observed(n, |_| Continue(()))
+        self.solve(&Problem::plain(n, Question::Total)?)
     }
 
-    /// As [`Counter::count`], and calls `observe` on this thread about ten times a second.
-    ///
-    /// # Errors
-    /// Also [`Error::Stopped`], once `observe` has returned `Break`.
-    pub fn count_observed(
-        &self,
-        n: u32,
-        observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Count, Error> {
-        self.solve_observed(&Problem::plain(n, Question::Total)?, observe)
-    }
-
-    /// Counts the solutions that have the board's queens and avoid its blocked squares. Above
-    /// [`MAX_N`] it backtracks, whichever method is set.
-    ///
-    /// ```
-    /// use queencount::{Board, Counter, Square};
-    ///
-    /// let board = Board::new(8)?.with_queen(Square::new(3, 1))?.with_queen(Square::new(4, 3))?;
-    /// assert_eq!(Counter::new().count_completions(&board)?.total, 2);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`Counter::solve`].
+    #[doc(hidden)]
     pub fn count_completions(&self, board: &Board) -> Result<Count, Error> {
         self.count_completions_observed(board, |_| Continue(()))
     }
 
-    /// As [`Counter::count_completions`], and calls `observe` as [`Counter::count_observed`] does.
-    ///
-    /// # Errors
-    /// Also [`Error::Stopped`], once `observe` has returned `Break`.
+    #[doc(hidden)]
     pub fn count_completions_observed(
         &self,
         board: &Board,
         observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
-        let counter =
-            Self { method: self.method.filter(|_| board.size() <= MAX_N), ..self.clone() };
+        let counter = Self { method: self.method.filter(|_| board.size() <= 32), ..self.clone() };
         counter.solve_observed(&Problem::new(board.clone(), Question::Total)?, observe)
     }
 
@@ -237,7 +226,7 @@ impl Counter {
         self.solve_observed(problem, |_| Continue(()))
     }
 
-    /// As [`Counter::solve`], and calls `observe` as [`Counter::count_observed`] does.
+    /// As [`Counter::solve`], and calls `observe` on this thread about ten times a second.
     ///
     /// # Errors
     /// Also [`Error::Stopped`], once `observe` has returned `Break`.
@@ -247,17 +236,13 @@ impl Counter {
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Count, Error> {
         let started = Instant::now();
-        let computation = Plan::new(self.plan_for(problem)?);
-        let (counter, mut sums) = (self.following(computation.name()), Sums::new(&computation));
-        scheduler::run(
-            &Assignment::whole(&computation),
-            counter.devices()?,
-            &mut |blocks, progress| {
-                blocks.iter().for_each(|finished| sums.add(finished.block, &finished.subtotal));
-                progress.map_or(Continue(()), &mut observe)
-            },
-        )?;
-        counter.finished(computation.name(), &sums, started)
+        let plan = Plan::new(self.plan_for(problem)?);
+        let (counter, mut sums) = (self.following(plan.name()), Sums::new(&plan));
+        scheduler::run(&Assignment::whole(&plan), counter.devices()?, &mut |blocks, progress| {
+            blocks.iter().for_each(|finished| sums.add(finished.block, &finished.subtotal));
+            progress.map_or(Continue(()), &mut observe)
+        })?;
+        counter.finished(plan.name(), &sums, started)
     }
 
     /// The plan by which a new count of `problem` would go. It is the same on every machine.
@@ -301,15 +286,16 @@ impl Counter {
             by_column: sums.by_column(),
             method: plan.method(),
             plan: plan.version().number(),
-            kernel: self.kernel(),
+            backend: self.backend(),
             threads: self.threads,
             gpus: self.gpus().iter().map(Gpu::index).collect(),
             elapsed: started.elapsed(),
+            resumed: 0,
         })
     }
 
     pub(super) fn devices(&self) -> Result<Devices<'_>, Error> {
-        let (gpus, kernel) = (self.gpus(), self.cpu_kernels()[0]);
+        let (gpus, kernel) = (self.gpus(), self.kernel());
         let threads =
             if self.uses_cpu() { self.threads.saturating_sub(gpus.len()).max(1) } else { 0 };
         Ok(Devices {

@@ -10,6 +10,7 @@ mod devices;
 pub(crate) mod estimate;
 #[cfg(not(feature = "cuda"))]
 pub(crate) mod no_gpu;
+pub(crate) mod remaining;
 mod resume;
 pub(crate) mod scheduler;
 mod unique;

@@ -1,28 +1,37 @@
-//! Counts into a checkpoint.
+//! Counts into a checkpoint, or computes some blocks for a checkpoint that is somewhere else.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::counter::{Count, Counter};
+use super::remaining::Remaining;
 use super::scheduler::{self, Assignment, Progress};
-use crate::checkpoint::{Checkpoint, Ledger, Run};
+use crate::checkpoint::{Batch, Checkpoint, Ledger, Run, must_serve};
 use queencount_board::Error;
-use queencount_core::PlanName;
-use queencount_core::{Problem, Shard, ShardRange, Units};
+use queencount_core::{Plan, PlanName, Problem, Shard, Units};
 
 impl Counter {
     /// Opens the checkpoint of `problem`, or starts it if the file is absent or empty. Unless this
-    /// counter was given a method or a plan, a file that exists keeps its own.
+    /// counter was given a method or a plan, a file that exists keeps its own. A file that cannot
+    /// be used is left as it was.
     ///
     /// # Errors
-    /// As [`Checkpoint::open`], and [`Error::Unsupported`].
+    /// [`Error::Locked`] at once if it is in use; [`Error::BadCheckpoint`], [`Error::CannotSave`],
+    /// [`Error::Unsupported`].
     pub fn open_checkpoint(
         &self,
         path: impl AsRef<Path>,
         problem: &Problem,
     ) -> Result<Checkpoint, Error> {
-        Checkpoint::open_for(path.as_ref(), self.request(problem)?)
+        let request = self.request(problem)?;
+        // A request that no plan serves is refused before a file is made.
+        let new_plan = request.choose()?;
+        Checkpoint::open(path.as_ref(), |saved| {
+            let name = saved.map_or(Ok(new_plan), |saved| request.choose_to_resume(saved))?;
+            Ok(Arc::new(Plan::new(name)))
+        })
     }
 
     /// The plan by which to count `problem` so that its blocks add up with those of `ledger`. The
@@ -32,102 +41,135 @@ impl Counter {
     /// [`Error::BadCheckpoint`] if the ledger is of another count; [`Error::Unsupported`].
     pub fn plan_to_join(&self, problem: &Problem, ledger: &Ledger) -> Result<PlanName, Error> {
         let plan = self.request(problem)?.choose_to_resume(ledger.plan())?;
-        ledger.must_serve(&plan).map(|()| plan)
+        must_be_of(ledger, &plan).map(|()| plan)
     }
 
-    /// Computes the blocks of `shard` that `checkpoint` lacks, by the checkpoint's plan, and saves
-    /// each as it is finished. Returns the count if the file then holds all of it. `observe` is as
-    /// in [`Counter::count_observed`].
+    /// Computes the blocks of `shard` that neither `checkpoint` nor `skip` holds, and saves each as
+    /// it is finished. Returns the count if the checkpoint then holds all of it. `observe` is as in
+    /// [`Counter::solve_observed`].
     ///
     /// ```
     /// use std::ops::ControlFlow::Continue;
-    /// use queencount::{Checkpoint, Counter, Method, Shard};
+    /// use queencount::{Counter, Problem, Question, Shard};
     ///
     /// # let folder = tempfile::tempdir()?;
     /// # let path = folder.path().join("q12.ckpt");
-    /// let mut checkpoint = Checkpoint::open(path, 12, Method::Split)?;
-    /// let half = Counter::new().resume(&mut checkpoint, Shard::new(0, 2)?, |_| Continue(()))?;
+    /// let (counter, go_on) = (Counter::new(), |_| Continue(()));
+    /// let mut checkpoint = counter.open_checkpoint(path, &Problem::plain(12, Question::Total)?)?;
+    /// let half = counter.count_into(&mut checkpoint, Shard::new(0, 2)?, None, go_on)?;
     /// assert!(half.is_none());
-    /// let whole = Counter::new().resume(&mut checkpoint, Shard::WHOLE, |_| Continue(()))?;
+    /// let whole = counter.count_into(&mut checkpoint, Shard::WHOLE, None, go_on)?;
     /// assert_eq!(whole.unwrap().total, 14_200);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
     /// # Errors
-    /// [`Error::Stopped`], with the finished blocks saved; [`Error::CannotSave`];
-    /// [`Error::ThreadsRefused`]; [`Error::GpuFailed`], also with the finished blocks saved.
+    /// [`Error::Conflict`], or [`Error::BadCheckpoint`] if `skip` is of another count, both before
+    /// any work; [`Error::CannotSave`]; [`Error::ThreadsRefused`]; and with the finished blocks
+    /// saved, [`Error::Stopped`] and [`Error::GpuFailed`].
+    pub fn count_into(
+        &self,
+        checkpoint: &mut Checkpoint,
+        shard: Shard,
+        skip: Option<&Ledger>,
+        mut observe: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Option<Count>, Error> {
+        let (started, plan) = (Instant::now(), Arc::clone(&checkpoint.ledger().plan));
+        let (counter, resumed) = (self.following(plan.name()), checkpoint.ledger().recorded());
+        checkpoint.ledger().must_agree_with(checkpoint.ledger())?;
+        if let Some(skip) = skip {
+            must_be_of(skip, plan.name())?;
+            skip.must_agree_with(skip)?;
+        }
+        checkpoint.begin(shard)?;
+        let remaining = Remaining::of(checkpoint.ledger(), shard, skip);
+        let assignment = Assignment {
+            plan: &*plan,
+            slots: shard.slots(plan.block_count()),
+            block_in: &|slot| remaining.block_in(slot),
+            work: remaining.work,
+            work_done: remaining.work_done,
+        };
+        let save = &mut |batch| checkpoint.add(batch).map(drop);
+        let outcome = counter.run_saving(&assignment, &counter.new_run(), save, &mut observe);
+        checkpoint.sync().and(outcome)?;
+
+        let ledger = checkpoint.ledger();
+        ledger.must_agree_with(ledger)?;
+        let count = ledger.sums().map(|sums| counter.finished(plan.name(), &sums, started));
+        Ok(count.transpose()?.map(|count| Count { resumed, ..count }))
+    }
+
+    #[doc(hidden)]
     pub fn resume(
         &self,
         checkpoint: &mut Checkpoint,
         shard: Shard,
         observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Option<Count>, Error> {
-        self.resume_shards(checkpoint, shard.into(), None, observe)
+        self.count_into(checkpoint, shard, None, observe)
     }
 
-    /// As [`Counter::resume`], for a range of shards, and without the blocks that `skip` holds.
-    /// Those are not copied, so they do not help the file to hold all of the count.
-    ///
-    /// ```
-    /// use std::ops::ControlFlow::Continue;
-    /// use queencount::{Checkpoint, Counter, Ledger, Method, ShardRange};
-    ///
-    /// # let folder = tempfile::tempdir()?;
-    /// # let (first, second) = (folder.path().join("a"), folder.path().join("b"));
-    /// let (counter, go_on) = (Counter::new(), |_| Continue(()));
-    /// let mut most = Checkpoint::open(&first, 12, Method::Split)?;
-    /// counter.resume_shards(&mut most, "0-2/4".parse()?, None, go_on)?;
-    /// let mut rest = Checkpoint::open(&second, 12, Method::Split)?;
-    /// counter.resume_shards(&mut rest, ShardRange::WHOLE, Some(most.ledger()), go_on)?;
-    /// assert_eq!(rest.ledger().total(), None);
-    /// assert_eq!(Ledger::read([first, second])?.total(), Some(14_200));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
+    /// Computes these `blocks` of `plan` as part of `run`, for [`Checkpoint::add`] on any machine.
+    /// If `observe` stops it, the batch has the blocks that were finished by then.
     ///
     /// # Errors
-    /// Also [`Error::BadCheckpoint`] if `skip` is of another count.
-    pub fn resume_shards(
+    /// [`Error::Unsupported`] for a block that the plan lacks; [`Error::ThreadsRefused`];
+    /// [`Error::GpuFailed`].
+    pub fn compute(
         &self,
-        checkpoint: &mut Checkpoint,
-        shards: ShardRange,
-        skip: Option<&Ledger>,
+        plan: &Plan,
+        blocks: &[u64],
+        run: &Run,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Option<Count>, Error> {
-        let (started, counter) = (Instant::now(), self.following(checkpoint.ledger().plan()));
-        skip.map_or(Ok(()), |skip| skip.must_serve(checkpoint.ledger().plan()))?;
-        let devices = counter.devices()?;
-        checkpoint.begin(shards)?;
-        checkpoint.save_run(counter.new_run(), |own, save| {
-            let (plan, blocks) = (own.computation(), own.blocks());
-            let is_skipped = |block| skip.is_some_and(|skip| skip.holds(block));
-            let work_in = |ledger: &Ledger, is_counted: &dyn Fn(u64) -> bool| -> f64 {
-                let held = ledger.by_block().map(|records| records[0].block);
-                held.filter(|&it| shards.holds(it) && is_counted(it))
-                    .map(|it| plan.work_of(it))
-                    .sum()
-            };
-            let skipped_work = skip.map_or(0.0, |skip| work_in(skip, &|block| !own.holds(block)));
-            let assignment = Assignment {
-                plan,
-                slots: shards.slots(blocks),
-                block_in: &|slot| {
-                    shards.block_in(slot, blocks).filter(|&it| !own.holds(it) && !is_skipped(it))
-                },
-                work: (shards.work(plan) - skipped_work).max(0.0),
-                work_done: work_in(own, &|_| true),
-            };
-            scheduler::run(&assignment, devices, &mut |finished, progress| {
-                save(finished)?;
-                progress.map_or(Continue(()), &mut observe)
-            })
-        })?;
-
-        let ledger = checkpoint.ledger();
-        ledger.sums().map(|sums| counter.finished(ledger.plan(), &sums, started)).transpose()
+    ) -> Result<Batch, Error> {
+        if let Some(block) = blocks.iter().find(|block| !plan.blocks().contains(block)) {
+            return Err(Error::Unsupported(format!("{} has no block {block}", plan.name())));
+        }
+        let assignment = Assignment {
+            plan,
+            slots: blocks.len() as u64,
+            block_in: &|slot| Some(blocks[slot as usize]),
+            work: blocks.iter().map(|&block| plan.work_of(block)).sum(),
+            work_done: 0.0,
+        };
+        let mut records = Vec::new();
+        let keep = &mut |batch: Batch| {
+            records.extend(batch.records);
+            Ok(())
+        };
+        match self.following(plan.name()).run_saving(&assignment, run, keep, &mut observe) {
+            Ok(()) | Err(Error::Stopped) => Ok(Batch { run: run.clone(), records }),
+            Err(error) => Err(error),
+        }
     }
 
     /// Describes a run of this counter that starts now.
-    pub(super) fn new_run(&self) -> Run {
+    pub fn new_run(&self) -> Run {
         Run::starting(self.gpus().iter().map(|gpu| gpu.name().into()).collect())
     }
+
+    /// Computes `assignment`, and calls `save` about ten times a second with what was finished. A
+    /// failure to save ends the work.
+    pub(super) fn run_saving(
+        &self,
+        assignment: &Assignment,
+        run: &Run,
+        save: &mut dyn FnMut(Batch) -> Result<(), Error>,
+        observe: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let mut saved = Ok(());
+        let outcome = scheduler::run(assignment, self.devices()?, &mut |records, progress| {
+            if saved.is_ok() {
+                saved = save(Batch { run: run.clone(), records });
+            }
+            if saved.is_ok() { progress.map_or(Continue(()), &mut *observe) } else { Break(()) }
+        });
+        saved.and(outcome)
+    }
+}
+
+fn must_be_of(ledger: &Ledger, plan: &PlanName) -> Result<(), Error> {
+    let file = ledger.by_block().next().map_or(0, |records| records[0].file);
+    must_serve(&ledger.files()[file].path, ledger.plan(), plan)
 }

@@ -1,11 +1,10 @@
 //! Audits, from a sample to a long audit in shards, and the mending of what they find.
 
 use std::fs;
-use std::ops::ControlFlow::{Break, Continue};
 
 use crate::common::Folder;
 use crate::common::checkpoints::fixture;
-use queencount::{AuditScope, Counter, Error, Kernel, Ledger};
+use queencount::Kernel;
 use serde_json::{Value, json};
 
 fn blocks_in(list: &Value) -> Vec<u64> {
@@ -54,7 +53,7 @@ fn a_number_as_seed_picks_what_it_always_has_and_any_text_will_do() {
         assert_eq!(audit["seed"], seed);
         blocks_in(&audit["checked_blocks"])
     };
-    // Release 0.1.0 picks these.
+    // Published audits rest on this choice.
     assert_eq!(sample("71"), [36, 69, 74, 103, 105]);
     // This is the number that the first 16 digits of the SHA-256 of "abc" spell.
     assert_eq!(sample("abc"), sample(&0xba78_16bf_8f01_cfea_u64.to_string()));
@@ -105,18 +104,19 @@ fn copied_records_never_pass_for_recomputed_ones() {
     folder.alter("audited", "bad-audit", &[(5, 2), (9, -2)]);
     folder.copy("bad-audit", "copy-of-audit");
     folder.copy(fixture("v1-split-15.ckpt"), "old");
-    folder.shorten("old", "old-and-empty", 0);
+    folder.copy("old", "old-copy");
     for (files, cause) in [
         ("bad --checkpoint copy", "records that no audit has recomputed"),
         ("bad --checkpoint gathered", "records that no audit has recomputed"),
         ("bad --checkpoint ./bad", "is the file to be audited"),
         ("bad-audit --checkpoint copy-of-audit", "copies of the records"),
-        ("old --checkpoint old-and-empty", "format 1"),
+        ("old --checkpoint old-copy", "records that no audit has recomputed"),
         ("bad --checkpoint old", "it is a count of n = 15"),
     ] {
         folder.assert_fails(2, &format!("audit --all {files}"), cause);
     }
     assert_eq!(folder.text("copy"), folder.text("bad"));
+    assert_eq!(folder.text("old-copy"), folder.text("old"));
 }
 
 /// A count of 32 in which each block has a record. No audit gets far with it.
@@ -139,11 +139,6 @@ fn a_stopped_audit_says_what_it_checked_and_exits_with_3() {
     let (out, errors) = folder.expect(3, "audit q --all --time-limit 200ms");
     assert!(out.contains(": recomputed ") && !out.contains("passed"), "{out}");
     assert!(errors.contains("nothing is saved"), "{errors}");
-
-    let (ledger, counter) = (Ledger::read([folder.path("q")]).unwrap(), Counter::new());
-    let stopped = counter.audit_scope(&ledger, AuditScope::ALL, None, |_| Break(())).unwrap();
-    assert!(stopped.unchecked > 0 && stopped.checked + stopped.unchecked == 2000);
-    assert_eq!(counter.audit(&ledger, u64::MAX, 0, |_| Break(())).unwrap_err(), Error::Stopped);
 }
 
 #[cfg(unix)]
@@ -184,16 +179,10 @@ fn merge_names_every_conflict_and_audit_says_which_file_is_wrong() {
     // No part of an audit passes while the files disagree.
     folder.expect(1, "audit a ./-b;' --all --shard 1/55");
 
-    let ledger = Ledger::read_with_conflicts([folder.path("a"), folder.path("-b;'")]).unwrap();
-    assert_eq!((ledger.total(), ledger.missing(), ledger.conflicts().count()), (None, 0, 3));
-    let audit = Counter::new().audit_scope(&ledger, AuditScope::CONFLICTS, None, |_| Continue(()));
-    assert_eq!(audit.unwrap().checked_blocks, [3, 17, 40]);
-
     #[cfg(unix)]
     {
-        assert_eq!(folder.follow_advice(&folder.expect(1, "audit a ./-b;'").1), 2);
-        assert_eq!(folder.follow_advice(&folder.expect(3, "merge a ./-b;'").1), 1);
-        assert_eq!(folder.expect(0, "merge a ./-b;' *-rest.ckpt").0, "14200\n");
+        assert_eq!(folder.follow_advice_to(1, &folder.expect(1, "audit a ./-b;'").1), 1);
+        assert_eq!(folder.expect(0, "12 --checkpoint repaired-12.ckpt").0, "14200\n");
     }
 }
 

@@ -102,8 +102,8 @@ fn files_of_different_boards_questions_or_plans_never_merge() {
         ("8 --block 0,1 --method split", "8 --plan 2", "not of n = 8 with 1 blocked square"),
         ("8 --by-column --method split", "8 --plan 2", "not of n = 8 (by-column)"),
         ("8 --symmetry half-turn", "8 --symmetry quarter-turn", "(quarter-turn)"),
-        ("8 --plan 1", "8 --plan 2", "keep to one plan: `--method split --plan 2`"),
-        ("8", "8 --method backtrack", "`--method backtrack --plan 1`"),
+        ("8 --plan 1", "8 --plan 2", "it follows plan 2, not plan 1"),
+        ("8", "8 --method backtrack", "by backtrack, not of n = 8 by split"),
     ] {
         let [a, b] = [first, second].map(|count| {
             let file = format!("q{}", files.next().unwrap());
@@ -150,38 +150,35 @@ fn files_of_format_1_open_whole() {
     }
 }
 
-/// Release 0.1.0 reads only records of three words, and shard lines without a range.
-fn assert_is_format_1(folder: &Folder, name: &str) {
-    let (header, lines) = folder.without_checksums(name);
-    assert!(header.starts_with("queencount checkpoint 1 "));
-    for line in lines {
-        match line.split(' ').collect::<Vec<_>>()[..] {
-            ["shard", shard] => assert!(shard.parse::<queencount::Shard>().is_ok(), "{line}"),
-            [block, subtotal, _] => {
-                assert!(block.parse::<u64>().is_ok() && subtotal.parse::<u128>().is_ok(), "{line}");
-            }
-            _ => panic!("{line}"),
-        }
-    }
-}
-
 #[test]
-fn a_file_of_format_1_stays_so_and_goes_with_new_shards() {
+fn a_file_of_format_1_is_migrated_whole_when_it_is_resumed() {
     let folder = Folder::new();
     folder.copy(fixture("v1-split-15.ckpt"), "old");
     folder.expect(0, "15 --plan 1 --shard 0/2 --checkpoint new");
     assert_eq!(folder.expect(0, "merge old new").0, "2279184\n");
 
     folder.copy("old", "resumed");
-    folder.expect(0, "15 --shard 1-2/4 --checkpoint resumed");
+    let permissions = || fs::metadata(folder.path("resumed")).unwrap().permissions();
+    let before = permissions();
     assert_eq!(folder.expect(0, "15 --checkpoint resumed").0, "2279184\n");
-    assert_is_format_1(&folder, "resumed");
-    assert_eq!(folder.json(0, "merge resumed new")["confirmations"], "55");
+    let (header, lines) = folder.without_checksums("resumed");
+    assert!(header.starts_with("queencount checkpoint 2 n=15 question=total method=split plan=1 "));
+    assert!(folder.without_checksums("old").1.iter().all(|line| lines.contains(line)));
+    assert_eq!((folder.records("resumed").len(), permissions()), (110, before));
+    // The old records are copies, and confirm nothing.
+    assert_eq!(folder.json(0, "merge old resumed new")["confirmations"], "55");
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+}
 
-    // A copy keeps its run in format 1 too, or it would seem to confirm its original.
-    folder.expect(0, "merge new --output old");
-    assert_is_format_1(&folder, "old");
-    assert_eq!(folder.json(0, "merge old new")["confirmations"], "0");
+#[cfg(unix)]
+#[test]
+fn a_migration_that_fails_leaves_the_file_as_it_was() {
+    let folder = Folder::new();
+    folder.copy(fixture("v1-split-15.ckpt"), "q");
+    let text = folder.text("q");
+    let limited = folder.start_shell("ulimit -f 1 && queencount 15 --checkpoint q");
+    assert!(crate::common::ended(1, limited).1.contains("cannot save to q"));
+    assert_eq!((folder.text("q"), fs::read_dir(&folder.0).unwrap().count()), (text, 1));
 }
 
 #[test]
@@ -196,5 +193,4 @@ fn a_file_of_format_1_by_backtracking_also_gives_the_columns() {
     assert_eq!(folder.json(0, "merge all")["question"], json!("by-column"));
     assert_eq!(folder.expect(0, "15 --by-column --checkpoint old").0, columns);
     assert_eq!(folder.expect(0, "merge old").0, "2279184\n");
-    assert_is_format_1(&folder, "old");
 }

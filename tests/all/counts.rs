@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
-use queencount::{Counter, Error, Kernel, MAX_N, Method};
+use queencount::{Backend, Counter, Error, Kernel, MAX_N, Method, Problem, Question};
 
 /// <https://oeis.org/A000170>, from n = 0.
 const SOLUTIONS: [u128; 19] = [
@@ -51,8 +51,8 @@ fn every_method_kernel_and_thread_count_gives_the_published_counts() {
                     let count = counter.count(n).unwrap();
                     assert_eq!(count.total, SOLUTIONS[n as usize], "{count:?}");
                     assert_eq!(
-                        (count.n, count.method, count.kernel, count.threads),
-                        (n, method, kernel, threads)
+                        (count.n, count.method, count.backend, count.threads),
+                        (n, method, Backend::Cpu(kernel), threads)
                     );
                 }
             }
@@ -92,11 +92,12 @@ fn an_observer_sees_progress_and_can_stop_the_largest_count() {
     for method in METHODS {
         let counter = Counter::new().with_method(method).with_threads(2).unwrap();
         let mut shares = Vec::new();
-        let outcome = counter.count_observed(MAX_N, |progress| {
-            shares.push(progress.done);
-            let enough = shares.len() >= 3 && progress.remaining().is_some();
-            if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
+        let outcome =
+            counter.solve_observed(&Problem::plain(MAX_N, Question::Total).unwrap(), |progress| {
+                shares.push(progress.done);
+                let enough = shares.len() >= 3 && progress.remaining().is_some();
+                if enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
         assert_eq!(outcome.unwrap_err(), Error::Stopped);
         assert!(shares.is_sorted() && shares.iter().all(|&done| done < 1e-6), "{shares:?}");
     }

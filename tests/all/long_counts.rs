@@ -1,12 +1,17 @@
-//! Checkpoints, shards, merges and estimates, as users see them.
+//! Checkpoints, shards and merges, as users see them.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::time::Duration;
 
 use crate::common::{Folder, command, ended};
-use queencount::{Checkpoint, Kernel, Ledger, Method};
+use queencount::{Checkpoint, Counter, Kernel, Ledger, Problem, Question};
 use serde_json::json;
+
+fn open(folder: &Folder, n: u32) -> Checkpoint {
+    let problem = Problem::plain(n, Question::Total).unwrap();
+    Counter::new().open_checkpoint(folder.path("q"), &problem).unwrap()
+}
 
 #[test]
 fn a_count_killed_again_and_again_ends_with_the_exact_total() {
@@ -75,7 +80,7 @@ fn a_time_limit_holds_whether_standard_input_is_endless_or_silent() {
 #[test]
 fn a_second_run_waits_for_the_lock() {
     let folder = Folder::new();
-    let first = Checkpoint::open(folder.path("q"), 8, Method::Split).unwrap();
+    let first = open(&folder, 8);
     folder.assert_fails(3, "8 --checkpoint q --time-limit 300ms", "q is in use");
     let mut second = folder.start("8 --checkpoint q");
     let line = BufReader::new(second.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
@@ -113,13 +118,18 @@ fn bad_requests_name_their_cause() {
         (2, "merge eight absent", "cannot use absent"),
         (2, "merge empty", "empty"),
         (2, "audit eight --sample 0", "--sample"),
-        (2, "estimate 33", "too large"),
+        (2, "8 --checkpoint -", "cannot be standard output"),
+        (2, "merge eight --output -", "cannot be standard output"),
+        (2, "audit eight --checkpoint -", "cannot be standard output"),
+        (2, "audit eight --repair -", "cannot be standard output"),
+        (2, "audit eight --repair ./eight", "exists already"),
+        (2, "audit eight --repair nine", "exists already"),
         (1, "32 --checkpoint no/such/folder", "cannot save to no/such/folder"),
         (1, "32 --checkpoint .", "not a regular file"),
     ] {
         folder.assert_fails(status, arguments, cause);
     }
-    assert!(!folder.path("q").exists());
+    assert!(!folder.path("q").exists() && !folder.path("-").exists());
 }
 
 #[cfg(unix)]
@@ -230,27 +240,11 @@ fn merge_holds_columns_to_the_published_ones() {
 #[test]
 fn totals_pass_64_bits_and_an_unconfirmed_value_only_warns() {
     let folder = Folder::new();
-    let blocks = Checkpoint::open(folder.path("q"), 29, Method::Split).unwrap().ledger().blocks();
+    let blocks = open(&folder, 29).ledger().blocks();
     let (header, each) = (folder.without_checksums("q").0, 1_u128 << 45);
     folder.forge("q", &header, (0..blocks).map(|block| format!("{block} {each} gpu")));
     let (total, errors) = folder.expect(0, "merge q --quiet");
     assert_eq!(total.trim().parse(), Ok(each * u128::from(blocks)));
     assert!(each * u128::from(blocks) > u128::from(u64::MAX));
     assert!(errors.starts_with("warning: ") && errors.contains("unconfirmed"), "{errors}");
-}
-
-#[test]
-fn an_estimate_is_near_the_published_count() {
-    let folder = Folder::new();
-    for (size, published) in [("18", 666_090_624.0), ("19 --method backtrack", 4_968_057_848.0)] {
-        let estimate = folder.json(0, &format!("estimate {size} --sample-for 1s"));
-        let figure = |name: &str| estimate[name].as_str().unwrap().parse::<f64>().unwrap();
-        let (count, error) = (figure("count"), figure("count_error"));
-        assert!(error < count && (count - published).abs() < 4.0 * error, "{estimate}");
-        assert!(
-            estimate["seconds"].as_f64().unwrap() > estimate["seconds_error"].as_f64().unwrap()
-        );
-    }
-    assert!(folder.expect(0, "estimate 8").0.ends_with("count: 92, by counting\n"));
-    assert!(folder.expect(0, "estimate 20 --sample-for 1ms").0.starts_with("time:  about "));
 }

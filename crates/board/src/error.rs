@@ -1,5 +1,6 @@
 //! The ways in which a count can fail, and the limits that they speak of.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -122,6 +123,12 @@ pub enum Error {
         /// What is wrong with it, in words.
         cause: String,
     },
+    /// Some of the files to be read are as in [`Error::BadCheckpoint`]. Each comes with its cause.
+    #[error("{}", name_files_by_cause(.0))]
+    BadCheckpoints(Vec<(PathBuf, String)>),
+    /// The files have no record yet.
+    #[error("there is no record to audit yet")]
+    NothingToAudit,
     /// No file was given that is not empty.
     #[error("the files are empty, so there is no count to read")]
     NoCheckpoint,
@@ -151,6 +158,18 @@ pub enum Error {
     },
 }
 
+fn name_files_by_cause(files: &[(PathBuf, String)]) -> String {
+    let mut by_cause: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for (path, cause) in files {
+        by_cause.entry(cause).or_default().push(path.display().to_string());
+    }
+    let sentences = by_cause.iter().map(|(cause, paths)| match &paths[..] {
+        [path] => format!("cannot use {path}: {cause}"),
+        _ => format!("cannot use {}; for each, {cause}", paths.join(", ")),
+    });
+    sentences.collect::<Vec<_>>().join("; ")
+}
+
 impl Error {
     /// The message, with squares named by `numbering`. `Display` counts from 0.
     pub fn describe(&self, numbering: Numbering) -> String {
@@ -177,6 +196,7 @@ impl Error {
                 | Self::NoGpu(_)
                 | Self::GpuFailed { .. }
                 | Self::Stopped
+                | Self::NothingToAudit
                 | Self::Locked(_)
                 | Self::CannotSave { .. }
                 | Self::Conflict { .. }

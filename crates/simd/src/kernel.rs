@@ -22,13 +22,11 @@ pub enum Kernel {
     Avx512,
     /// For 64-bit Arm.
     Neon,
-    /// For NVIDIA GPUs.
-    Gpu,
 }
 
 impl Kernel {
     /// Fastest first.
-    const ALL: [Self; 5] = [Self::Gpu, Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
+    const ALL: [Self; 4] = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable];
 
     /// The kernels that this CPU can run, fastest first. [`Kernel::Portable`] is always among them.
     pub fn available() -> Vec<Self> {
@@ -62,7 +60,6 @@ impl Kernel {
             Self::Avx2 => "x86-64 with AVX2 and BMI2",
             Self::Avx512 => "x86-64 with AVX-512 VBMI2, BITALG and GFNI",
             Self::Neon => "64-bit Arm",
-            Self::Gpu => "an NVIDIA GPU",
         }
     }
 }
@@ -74,7 +71,6 @@ impl fmt::Display for Kernel {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
-            Self::Gpu => "gpu",
         })
     }
 }
@@ -132,7 +128,7 @@ pub fn name_missing_kernels() {
     use std::io::Write;
     static SAID: std::sync::Once = std::sync::Once::new();
     SAID.call_once(|| {
-        let is_missing = |kernel: &Kernel| *kernel != Kernel::Gpu && kernel.instructions().is_err();
+        let is_missing = |kernel: &Kernel| kernel.instructions().is_err();
         for kernel in Kernel::ALL.into_iter().filter(is_missing) {
             let note = format!(
                 "note: the {kernel} kernel is not tested here, since it needs {}\n",

@@ -40,6 +40,13 @@ fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
+/// A name in `folder` that no file has yet, since one that is there may be of another count.
+pub(crate) fn unused_name(folder: &Path, stem: &str) -> PathBuf {
+    let numbered = (2_u64..).map(|number| format!("{stem}.{number}.ckpt"));
+    let mut paths = [format!("{stem}.ckpt")].into_iter().chain(numbered).map(|it| folder.join(it));
+    paths.find(|path| path.symlink_metadata().is_err()).expect("the numbers do not end")
+}
+
 /// Whether both names lead to one file.
 pub(crate) fn is_same(first: &Path, second: &Path) -> bool {
     // Opening a pipe to find out could wait for ever.

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use queencount::{Count, Counter, Error, Problem, Question, ShardRange};
+use queencount::{Count, Counter, Error, Problem, Question, Shard};
 use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
@@ -48,7 +48,7 @@ struct LongCount {
     ///
     /// A shard prints no result. The merge command adds up the checkpoints of all shards.
     #[arg(long, value_name = "I/K", requires = "checkpoint", allow_hyphen_values = true)]
-    shard: Option<ShardRange>,
+    shard: Option<Shard>,
     /// Leave out the blocks that this other checkpoint holds; it may be given several times
     ///
     /// A pattern in quotes, such as 'q26-*.ckpt', names many files at once. The count then prints no
@@ -73,9 +73,12 @@ struct CountFields {
     #[serde(flatten)]
     answer: AnswerFields,
     method: Text<queencount::Method>,
-    kernel: Text<queencount::Kernel>,
+    kernel: Text<queencount::Backend>,
     threads: usize,
     seconds: f64,
+    /// How many blocks earlier runs had saved. Their time is not in `seconds`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumed: Option<Text<u64>>,
     plan: u32,
     question: Text<Question>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -163,14 +166,13 @@ impl Arguments {
         let (devices, plan) = (&self.machine.devices, counter.plan_for(problem)?);
         let counter = devices.equip_for(counter, &plan, output)?;
         let count = match &self.long.checkpoint {
-            None => count_unsaved(&counter.following(&plan), problem, stop, output)?,
+            None => count_unsaved(&counter.following(&plan), problem, with_size, stop, output)?,
             Some(path) => {
                 stop.catch_signals()?;
-                let mut checkpoint = saving::open(&counter, path, problem, stop)?;
+                let mut checkpoint = saving::open(stop, || counter.open_checkpoint(path, problem))?;
                 devices.check_for(checkpoint.ledger().plan())?;
-                let shards = self.long.shard.unwrap_or(ShardRange::WHOLE);
-                let share = saving::Share { path, shards, skipped: skipped.as_ref() };
-                match share.count(&counter, &mut checkpoint, stop, output)? {
+                let share = (self.long.shard.unwrap_or(Shard::WHOLE), skipped.as_ref());
+                match saving::count(&counter, &mut checkpoint, share, stop, output)? {
                     Some(count) => count,
                     None => return Ok(()),
                 }
@@ -192,9 +194,10 @@ impl Arguments {
             n: count.n,
             answer: solved.fields(),
             method: Text(count.method),
-            kernel: Text(count.kernel),
+            kernel: Text(count.backend),
             threads: count.threads,
             seconds: (count.elapsed + started.elapsed()).as_secs_f64(),
+            resumed: (count.resumed > 0).then_some(Text(count.resumed)),
             plan: count.plan,
             question: Text(problem.question()),
             gpus: count.gpus.clone(),
@@ -206,10 +209,12 @@ impl Arguments {
 fn count_unsaved(
     counter: &Counter,
     problem: &Problem,
+    is_one_of_many: bool,
     stop: &Stop,
     output: Output,
 ) -> Result<Count, Failure> {
     let mut reporter = Reporter::new(problem.board().size(), output)
+        .timing(!output.quiet && !is_one_of_many)
         .advising("this count is long: with --checkpoint FILE it can stop and resume");
     let outcome = counter.solve_observed(problem, |progress| {
         reporter.show(progress);

@@ -1,6 +1,6 @@
 //! `queencount info`
 
-use queencount::{Error, Gpu, Kernel, MAX_N};
+use queencount::{Backend, Error, Gpu, Kernel, MAX_N};
 use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
@@ -12,7 +12,7 @@ struct Info {
     version: &'static str,
     threads: usize,
     /// The kernel that a count would use.
-    kernel: Text<Kernel>,
+    kernel: Text<Backend>,
     /// All the kernels that this CPU can run.
     kernels: Vec<Text<Kernel>>,
     gpus: Vec<GpuInfo>,
@@ -47,7 +47,7 @@ pub(crate) fn run(machine: &Machine, output: Output) -> Result<(), Failure> {
     let info = Info {
         version: env!("CARGO_PKG_VERSION"),
         threads: counter.threads(),
-        kernel: Text(counter.kernel()),
+        kernel: Text(counter.backend()),
         kernels: Kernel::available().into_iter().map(Text).collect(),
         gpus: gpus.iter().map(describe).collect(),
         why_no_gpu,

@@ -11,7 +11,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::Args;
-use serde::{Serialize, Serializer};
+pub(crate) use queencount::Text;
+use serde::Serialize;
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Output {
@@ -41,19 +42,16 @@ pub(crate) fn json_result(fields: &impl Serialize) -> io::Result<()> {
     result(serde_json::to_string(fields)?)
 }
 
-/// A value that stands in JSON as a string.
-pub(crate) struct Text<T>(pub(crate) T);
-
-impl<T: Display> Serialize for Text<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
 /// `text` with its control characters escaped, so that it cannot steer the terminal.
 pub(crate) fn visible(text: &str) -> String {
     let shown = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
     text.chars().map(shown).collect()
+}
+
+pub(crate) fn warn(warning: Option<String>) {
+    if let Some(warning) = warning {
+        remark(&format!("warning: {warning}"));
+    }
 }
 
 pub(crate) fn remark(line: &str) {

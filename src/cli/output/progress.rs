@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use queencount::{Count, Kernel, Method, Progress};
+use queencount::{Backend, Count, Counter, Kernel, Method, Progress};
 
 use crate::cli::output::{Output, remark};
 
@@ -21,6 +21,7 @@ pub(crate) struct Reporter {
     on_terminal: bool,
     due: Duration,
     has_shown: bool,
+    always_gives_time: bool,
     /// Said once, if the count turns out long.
     advice: Option<&'static str>,
     bar: Option<ProgressBar>,
@@ -31,7 +32,20 @@ impl Reporter {
         let on_terminal = !ProgressDrawTarget::stderr().is_hidden();
         let first = if on_terminal { FIRST_BAR } else { FIRST_LINE };
         let due = if output.quiet { Duration::MAX } else { first };
-        Self { n, on_terminal, due, has_shown: false, advice: None, bar: None }
+        Self {
+            n,
+            on_terminal,
+            due,
+            has_shown: false,
+            always_gives_time: false,
+            advice: None,
+            bar: None,
+        }
+    }
+
+    /// Gives the time on a terminal however short the count is, if `is_wanted`.
+    pub(crate) fn timing(self, is_wanted: bool) -> Self {
+        Self { always_gives_time: is_wanted && self.on_terminal, ..self }
     }
 
     pub(crate) fn advising(self, advice: &'static str) -> Self {
@@ -60,19 +74,39 @@ impl Reporter {
         }
     }
 
-    /// Clears the bar, and gives the time if the count was long enough to show progress.
+    /// Clears the bar, and gives the time of `count`. Where no terminal shows it, that is only for
+    /// a count that was long enough to show progress.
     pub(crate) fn finish(self, count: Option<&Count>) {
         drop(self.bar);
-        if let Some(count) = count.filter(|_| self.has_shown) {
-            let setup = setup(count.method, count.kernel, count.threads, count.gpus.len());
-            remark(&format!("n = {}: {:.1} s ({setup})", count.n, count.elapsed.as_secs_f64()));
-        }
+        let Some(count) = count.filter(|_| self.has_shown || self.always_gives_time) else {
+            return;
+        };
+        let seconds = count.elapsed.as_secs_f64();
+        let decimals = if seconds < 1.0 { 3 } else { 1 };
+        let part = match count.resumed {
+            0 => String::new(),
+            blocks => format!(", without the {blocks} blocks of earlier runs"),
+        };
+        let machine =
+            describe_machine(count.method, count.backend, count.threads, count.gpus.len());
+        remark(&format!("n = {}: {seconds:.decimals$} s{part} ({machine})", count.n));
     }
 }
 
+/// The method of `counter` and what it counts with, in a few words.
+#[allow(dead_code)]
+pub(crate) fn machine(counter: &Counter) -> String {
+    describe_machine(counter.method(), counter.backend(), counter.threads(), counter.gpus().len())
+}
+
 pub(crate) fn setup(method: Method, kernel: Kernel, threads: usize, gpus: usize) -> String {
+    describe_machine(method, Backend::Cpu(kernel), threads, gpus)
+}
+
+fn describe_machine(method: Method, backend: Backend, threads: usize, gpus: usize) -> String {
     let some = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-    let cpu = (kernel != Kernel::Gpu).then(|| format!(", {kernel}, {}", some(threads, "thread")));
+    let cpu =
+        (backend != Backend::Gpu).then(|| format!(", {backend}, {}", some(threads, "thread")));
     let gpus = (gpus > 0).then(|| format!(", {}", some(gpus, "GPU")));
     format!("{method}{}{}", cpu.unwrap_or_default(), gpus.unwrap_or_default())
 }

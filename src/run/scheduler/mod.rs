@@ -16,17 +16,16 @@ use std::time::Instant;
 
 use progress::Meter;
 pub use progress::Progress;
-use queue::Queue;
-pub(crate) use queue::Scatter;
+pub(crate) use queue::{Queue, Scatter};
 pub(crate) use threads::Threads;
 
 use super::devices::{Devices, FailedDevices};
-use crate::checkpoint::Finished;
+use crate::backend::Backend;
+use crate::checkpoint::Record;
 use crate::run::backends::Backends;
 use crate::run::gpu::FEEDERS_PER_GPU;
 use queencount_board::Error;
 use queencount_core::{BatchWorker, Subtotal};
-use queencount_simd::Kernel;
 
 /// The blocks to compute.
 pub(crate) struct Assignment<'a> {
@@ -48,7 +47,7 @@ impl<'a> Assignment<'a> {
 
 /// It is told the blocks that were finished since the last call, and, except in the last call, the
 /// progress. Returning `Break` stops the workers.
-pub(crate) type Report<'a> = &'a mut dyn FnMut(&[Finished], Option<Progress>) -> ControlFlow<()>;
+pub(crate) type Report<'a> = &'a mut dyn FnMut(Vec<Record>, Option<Progress>) -> ControlFlow<()>;
 
 /// Computes the blocks of `assignment`. `report` is called on this thread, ten times a second, and
 /// once more when the workers have ended, so no finished block is lost to a stop or a failure.
@@ -75,7 +74,7 @@ pub(super) fn run(assignment: &Assignment, devices: Devices, report: Report) -> 
         let [done_at_start, done] = [0.0, done].map(|done| ((work_done + done) / work).min(1.0));
         Progress { done, elapsed: started.elapsed(), done_at_start }
     };
-    let mut report = |progress| report(&finished.try_iter().collect::<Vec<_>>(), progress);
+    let mut report = |progress| report(finished.try_iter().collect(), progress);
     // A GPU can give its chunk back after the others have found nothing left, and ended.
     let outcome = loop {
         let work = |thread: usize| match &workers[thread] {
@@ -101,12 +100,12 @@ struct Shared<'a> {
     queue: Queue,
     failed: FailedDevices<'a>,
     threads: Threads,
-    results: Sender<Finished>,
+    results: Sender<Record>,
 }
 
 impl Shared<'_> {
-    fn finish(&self, block: u64, subtotal: Subtotal, kernel: Kernel) {
-        let sent = self.results.send(Finished { block, subtotal, kernel });
+    fn finish(&self, block: u64, subtotal: Subtotal, backend: Backend) {
+        let sent = self.results.send(Record::new(block, subtotal, backend));
         sent.expect("the receiver outlives the workers");
     }
 
@@ -120,6 +119,7 @@ impl Shared<'_> {
     /// A CPU thread's work.
     fn compute(&self, meter: &Meter) {
         let &Assignment { plan, block_in, .. } = self.assignment;
+        let backend = Backend::Cpu(self.devices.kernel);
         let mut worker = plan.cpu_worker(self.devices.instructions);
         let mut add_unit = |mut sum: Subtotal, unit| {
             let work = plan.work(unit);
@@ -134,7 +134,7 @@ impl Shared<'_> {
         {
             for (slot, block) in slots.clone().filter_map(|it| Some((it, block_in(it)?))) {
                 match plan.units_of(block).try_fold(Subtotal::zero(plan.columns()), &mut add_unit) {
-                    Continue(subtotal) => self.finish(block, subtotal, self.devices.kernel),
+                    Continue(subtotal) => self.finish(block, subtotal, backend),
                     Break(()) => return self.queue.give_back(slot..slots.end),
                 }
             }
@@ -193,7 +193,7 @@ impl Shared<'_> {
         let mut subtotals = subtotals.into_iter();
         for block in blocks {
             let own = subtotals.by_ref().take(plan.units_of(block).count());
-            self.finish(block, own.sum::<u128>().into(), Kernel::Gpu);
+            self.finish(block, own.sum::<u128>().into(), Backend::Gpu);
         }
         Ok(())
     }

@@ -30,7 +30,7 @@ fn gcd(a: u64, b: u64) -> u64 {
 }
 
 /// Gives out each slot once, in scattered chunks, so that the pace so far predicts the rest.
-pub(super) struct Queue {
+pub(crate) struct Queue {
     slots: u64,
     slots_in_chunk: u64,
     chunks: Scatter,
@@ -47,7 +47,7 @@ struct State {
 }
 
 impl Queue {
-    pub(super) fn new(slots: u64, slots_in_chunk: u64) -> Self {
+    pub(crate) fn new(slots: u64, slots_in_chunk: u64) -> Self {
         let chunks = Scatter::below(slots.div_ceil(slots_in_chunk));
         Self { slots, slots_in_chunk, chunks, state: Mutex::default() }
     }
@@ -57,7 +57,7 @@ impl Queue {
     }
 
     /// Takes at least one slot and at most `most`, unless none is left.
-    pub(super) fn take(&self, most: u64) -> Option<Range<u64>> {
+    pub(crate) fn take(&self, most: u64) -> Option<Range<u64>> {
         let state = &mut *self.state();
         let Range { start, end } = state.left_over.pop().or_else(|| {
             let chunk = Some(state.next_chunk).filter(|&chunk| chunk < self.chunks.limit)?;

@@ -7,7 +7,7 @@ use super::*;
 use crate::run::devices::Warnings;
 use crate::run::gpu::Gpu;
 use queencount_core::{AfterPiece, UnitWorker, Units};
-use queencount_simd::Instructions;
+use queencount_simd::{Instructions, Kernel};
 
 /// Unit u has the subtotal u, and a block has three.
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl BatchWorker for RampOnGpu<'_> {
 }
 
 /// The outcome, and the blocks reported, which have been checked. Every fifth is done already.
-fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Finished>) {
+fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Record>) {
     let plan: &dyn Backends = ramp;
     let block_in = &|slot| Some(slot).filter(|slot| slot % 5 != 1);
     let assignment =
@@ -105,12 +105,12 @@ fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Finished>) {
     let devices = Devices { kernel, instructions, threads, gpus, warnings: &Warnings::default() };
     let mut seen = Vec::new();
     let outcome = run(&assignment, devices, &mut |finished, _| {
-        seen.extend_from_slice(finished);
+        seen.extend(finished);
         Continue(())
     });
     seen.sort_unstable_by_key(|finished| finished.block);
     assert!(seen.is_sorted_by(|a, b| a.block < b.block), "a block was reported twice");
-    for &Finished { block, ref subtotal, .. } in &seen {
+    for &Record { block, ref subtotal, .. } in &seen {
         assert_eq!(
             subtotal.total,
             (3 * block..ramp.units.min(3 * block + 3)).map(u128::from).sum()
@@ -129,8 +129,10 @@ fn every_block_that_is_not_done_is_reported_once() {
         for (threads, gpus) in [(1, 0), (3, 0), (0, 1), (0, 3)] {
             let ramp = Ramp { units, fails_in: vec![NEVER; gpus], ..Ramp::default() };
             let (outcome, seen) = run_ramp(&ramp, threads);
-            let kernel = if gpus > 0 { Kernel::Gpu } else { Kernel::Portable };
-            assert!(outcome.is_ok() && seen.iter().all(|finished| finished.kernel == kernel));
+            let backend = if gpus > 0 { Backend::Gpu } else { Backend::Cpu(Kernel::Portable) };
+            assert!(
+                outcome.is_ok() && seen.iter().all(|finished| finished.backend == Some(backend))
+            );
         }
     }
 }

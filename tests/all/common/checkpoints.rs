@@ -96,7 +96,16 @@ impl Folder {
     /// Runs the commands that a message suggests, as they are printed, and returns how many.
     #[cfg(unix)]
     pub fn follow_advice(&self, message: &str) -> usize {
+        self.follow_advice_to(0, message)
+    }
+
+    /// The same, for commands that must end with `status`.
+    #[cfg(unix)]
+    pub fn follow_advice_to(&self, status: i32, message: &str) -> usize {
         let commands = message.lines().filter_map(|line| line.strip_prefix("  "));
-        commands.map(|command| super::ended(0, self.start_shell(command))).collect::<Vec<_>>().len()
+        commands
+            .map(|command| super::ended(status, self.start_shell(command)))
+            .collect::<Vec<_>>()
+            .len()
     }
 }

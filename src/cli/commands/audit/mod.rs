@@ -2,24 +2,23 @@
 
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use queencount::{Audit, AuditScope, Counter, Kernel, Ledger, ShardRange};
+use queencount::{Audit, AuditReport, AuditScope, Backend, Checkpoint, Counter, Ledger, Shard};
 
 use crate::cli::args::checkpoints;
 use crate::cli::args::machine::Machine;
 use crate::cli::failure::Failure;
-use crate::cli::output::Output;
-use crate::cli::output::evidence::{checked_answer, reported};
+use crate::cli::output::evidence::reported;
 use crate::cli::output::progress::Reporter;
+use crate::cli::output::{Output, json_result, remark, warn};
 use crate::cli::saving;
 use crate::cli::stop::{Stop, parse_duration};
-use report::{Report, SAME_KERNEL_PROVES};
 
-const DEFAULT_SAMPLE: u64 = 64;
-const DEFAULT_SEED: &str = "0";
+const SAME_KERNEL_PROVES: &str = "the same kernel catches altered records and faults of the \
+     machine that counted, but not an error in that kernel's own code";
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -35,9 +34,14 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
-    /// Any text, such as a published hash; the same text chooses the same sample [default: 0]
+    /// Any text, such as a published hash; the same text chooses the same sample [default: a fresh one]
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
     seed: Option<String>,
+    /// Write a new checkpoint without the records that the audit discredits
+    ///
+    /// One wrong record discredits its whole run. The files that are audited stay as they are.
+    #[arg(long, value_name = "OUT")]
+    repair: Option<PathBuf>,
     #[command(flatten)]
     machine: Machine,
     #[command(flatten)]
@@ -52,7 +56,7 @@ struct LongAudit {
     checkpoint: Option<PathBuf>,
     /// Audit only share I of K, where I starts at 0, or a range of shares such as 3-5/12
     #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
-    shard: Option<ShardRange>,
+    shard: Option<Shard>,
     /// Stop after this long, such as 90m, report what was checked, and exit with status 3
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
@@ -60,25 +64,27 @@ struct LongAudit {
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let stop = Stop::after(arguments.long.time_limit);
-    let ledger = arguments.read().map_err(|it| reported(it, output))?;
-    let (scope, seed) = arguments.scope(&ledger);
-    let audit =
-        arguments.audit(&ledger, scope, &stop, output).map_err(|it| reported(it, output))?;
-    let fault = fault(&ledger, &audit);
-    let shards = arguments.long.shard;
-    let report = Report { ledger: &ledger, audit: &audit, fault: fault.as_ref(), seed, shards };
-    let printed = report.print(output);
-    // The verdict comes first, since a closed pipe must not turn a failure into a quiet success.
-    if audit.unchecked > 0 {
-        let next = match arguments.long.checkpoint {
-            Some(_) => "the same command resumes",
-            None => "nothing is saved without --checkpoint FILE",
-        };
-        let found = fault.as_ref().and_then(Failure::cause).map(|cause| format!("{cause}, and "));
-        let (found, left) = (found.unwrap_or_default(), audit.unchecked);
-        return Err(stop.failure(&format!("{found}{left} records are still to be checked; {next}")));
+    let audit = arguments.audit(&stop, output).map_err(|it| reported(it, output))?;
+    let report = audit.report();
+    let printed = if output.json { json_result(&report) } else { report::print(&report) };
+    if report.by_same_kernel.0 > 0 {
+        output.aside(SAME_KERNEL_PROVES);
     }
-    fault.map_or(printed.map_err(Failure::from), Err)
+    warn(report.warning.clone());
+    if report.unchecked.0 > 0 {
+        return Err(stop.failure(&arguments.what_is_left(&report)));
+    }
+    match &arguments.repair {
+        Some(path) => repair(&audit, path, &stop).inspect_err(|_| {
+            report.error.iter().for_each(|error| remark(&format!("error: {error}")));
+        })?,
+        None if report.mismatches.is_empty() => {}
+        None => report::advise_repair(&audit, audit.seed().filter(|_| arguments.seed.is_none())),
+    }
+    match report.error {
+        Some(error) => Err(Failure::Work(error)),
+        None => printed.map_err(|cause| Failure::from(cause).in_verdict()),
+    }
 }
 
 impl Arguments {
@@ -92,77 +98,65 @@ impl Arguments {
                 return Err(Failure::Input(format!("{} {cause}", own.display())));
             }
         }
-        let ledger = Ledger::read_with_conflicts(files)?;
-        if ledger.missing() == ledger.blocks() && ledger.blocks() > 0 {
-            return Err(Failure::Work("there is no record to audit yet".into()));
-        }
-        Ok(ledger)
+        Ok(Ledger::read(files)?)
     }
 
-    /// The blocks to check, and the seed if they are a sample.
-    fn scope(&self, ledger: &Ledger) -> (AuditScope, Option<&str>) {
-        let is_left_open = self.sample.is_none() && self.seed.is_none();
-        let (scope, seed) = if self.all {
-            (AuditScope::ALL, None)
-        } else if is_left_open && ledger.conflicts().next().is_some() {
-            (AuditScope::CONFLICTS, None)
-        } else {
-            let seed = self.seed.as_deref().unwrap_or(DEFAULT_SEED);
-            (AuditScope::sample(self.sample.unwrap_or(DEFAULT_SAMPLE), seed), Some(seed))
-        };
-        (scope.within(self.long.shard.unwrap_or(ShardRange::WHOLE)), seed)
-    }
-
-    fn audit(
-        &self,
-        ledger: &Ledger,
-        scope: AuditScope,
-        stop: &Stop,
-        output: Output,
-    ) -> Result<Audit, Failure> {
-        let plan = ledger.plan();
-        let counter = self.machine.counter()?.following(plan);
-        let counter = self.machine.devices.equip_for(&counter, plan, output)?;
+    fn audit(&self, stop: &Stop, output: Output) -> Result<Audit, Failure> {
+        let ledger = self.read()?;
+        let plan = ledger.plan().clone();
+        let counter = self.machine.counter()?.following(&plan);
+        let counter = self.machine.devices.equip_for(&counter, &plan, output)?;
         stop.catch_signals()?;
-        let path = self.long.checkpoint.as_ref();
-        let open = |path: &PathBuf| saving::open(&counter, path, plan.problem(), stop);
-        let mut checkpoint = path.map(open).transpose()?;
-        if scope != AuditScope::CONFLICTS {
-            offer_full_speed(&counter, ledger, output);
+        let open = |path: &PathBuf| saving::open(stop, || ledger.open_checkpoint(path));
+        let checkpoint = self.long.checkpoint.as_ref().map(open).transpose()?;
+        self.repair.iter().try_for_each(Checkpoint::must_be_new)?;
+        let (seed, shard) = (self.seed.clone(), self.long.shard);
+        let scope = AuditScope { all: self.all, sample: self.sample, seed, shard };
+        let mut audit = Audit::begin(ledger, scope, checkpoint)?;
+        if self.all || audit.seed().is_some() {
+            offer_full_speed(&counter, &audit, output);
         }
-        let mut reporter = Reporter::new(ledger.n(), output);
-        let audit = counter.audit_scope(ledger, scope, checkpoint.as_mut(), |progress| {
+        let mut reporter = Reporter::new(plan.problem().board().size(), output);
+        counter.audit(&mut audit, |progress| {
             reporter.show(progress);
             stop.check()
-        });
-        reporter.finish(None);
-        Ok(audit?)
+        })?;
+        Ok(audit)
+    }
+
+    fn what_is_left(&self, report: &AuditReport) -> String {
+        let found = report.error.as_ref().map_or(String::new(), |error| format!("{error}, and "));
+        let next = match self.long.checkpoint {
+            Some(_) => "the same command resumes",
+            None => "nothing is saved without --checkpoint FILE",
+        };
+        let repair = self.repair.as_ref().map_or("", |_| ", and --repair writes only at the end");
+        format!("{found}{} records are still to be checked; {next}{repair}", report.unchecked.0)
     }
 }
 
+fn repair(audit: &Audit, path: &Path, stop: &Stop) -> Result<(), Failure> {
+    Checkpoint::must_be_new(path)?;
+    let mut repaired = saving::open(stop, || audit.ledger().open_checkpoint(path))?;
+    audit.repair(&mut repaired)?;
+    let dropped = audit.ledger().recorded() - repaired.ledger().recorded();
+    remark(&format!(
+        "{}, and lacks {dropped} that were discredited; from now on use it in place of the audited \
+         files",
+        saving::holdings(&repaired)
+    ));
+    Ok(())
+}
+
 /// Says so if the audit is about to use a slower kernel than it could.
-fn offer_full_speed(counter: &Counter, ledger: &Ledger, output: Output) {
-    let fastest = counter.kernel();
-    let other = counter.kernel_to_audit(fastest);
-    if ![fastest, Kernel::Gpu].contains(&other) && ledger.has_records_by(fastest) {
+fn offer_full_speed(counter: &Counter, audit: &Audit, output: Output) {
+    let fastest = counter.backend();
+    let other = counter.other_than(fastest).backend();
+    let is_slower = ![fastest, Backend::Gpu].contains(&other) && counter.gpus().is_empty();
+    if is_slower && audit.unchecked().any(|block| audit.is_made_by(block, fastest)) {
         output.aside(&format!(
             "records by {fastest} are recomputed with the slower {other} kernel. `--kernel \
              {fastest}` audits at full speed: {SAME_KERNEL_PROVES}"
         ));
-    }
-}
-
-/// What is wrong with the files, as far as this audit can tell.
-fn fault(ledger: &Ledger, audit: &Audit) -> Option<Failure> {
-    let wrong = audit.mismatches.chunk_by(|a, b| a.block == b.block).count();
-    if wrong > 0 {
-        Some(Failure::Work(format!("{wrong} of {} records differ", audit.checked)))
-    } else if let Some(conflict) = ledger.conflicts().next() {
-        let block = conflict.block;
-        Some(Failure::Work(format!(
-            "the files disagree about block {block}, which was not checked"
-        )))
-    } else {
-        checked_answer(ledger).err()
     }
 }

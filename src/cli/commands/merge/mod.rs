@@ -2,19 +2,18 @@
 
 mod suggestions;
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use queencount::{Answer, BlockConflict, Counter, Ledger, Numbering, Question, Shard};
+use queencount::{BlockConflict, Counter, Finding, Ledger, Numbering, Question, Shard, Summary};
 use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
 use crate::cli::args::{checkpoints, constraints};
 use crate::cli::failure::Failure;
 use crate::cli::output::answer::{AnswerFields, AnswerFormat, Solved};
-use crate::cli::output::evidence::{Evidence, checked_answer, percent, reported};
-use crate::cli::output::{Output, Text, json_result, remark};
+use crate::cli::output::evidence::{percent, reported};
+use crate::cli::output::{Output, Text, json_result, remark, warn};
 use crate::cli::saving::{self, coverage};
 use crate::cli::stop::Stop;
 use crate::cli::unique;
@@ -44,58 +43,45 @@ pub(crate) struct Arguments {
     machine: Machine,
 }
 
-/// What the files turn out to hold.
-enum Finding {
-    Complete {
-        total: u128,
-        answer: Answer,
-        unique: Option<u128>,
-    },
-    /// The shards that have blocks missing, and the commands that compute those, if there are any.
-    Incomplete {
-        shards: Vec<Shard>,
-        commands: Vec<String>,
-    },
-    Conflicts,
-    /// Every block is there, but the result cannot be right.
-    Wrong(Failure),
-}
-
 #[derive(Serialize)]
-struct MergeFields<'a> {
+struct MergeFields {
     outcome: &'static str,
     #[serde(flatten)]
     answer: Option<AnswerFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a str>,
+    error: Option<String>,
     /// It has a name of its own, so that no reader takes it for a result.
     #[serde(skip_serializing_if = "Option::is_none")]
     wrong_count: Option<Text<u128>>,
     #[serde(flatten)]
-    evidence: Evidence<'a>,
+    summary: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
     missing_shards: Option<Vec<Text<Shard>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    commands: Option<&'a [String]>,
+    commands: Option<Vec<String>>,
 }
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
-    let (ledger, finding) = arguments.merge(output).map_err(|it| reported(it, output))?;
-    let printed = match &finding {
-        _ if output.json => print_json(&ledger, &finding).map_err(Failure::from),
-        &Finding::Complete { total, ref answer, unique } => {
-            let solved = Solved { problem: ledger.plan().problem(), total, answer, unique };
-            solved.print(&arguments.format, arguments.numbering(), false)
-        }
-        _ => Ok(()),
+    let (counter, ledger) = arguments.gather(output).map_err(|it| reported(it, output))?;
+    let mut fields = MergeFields {
+        outcome: "complete",
+        answer: None,
+        error: None,
+        wrong_count: None,
+        summary: ledger.summary(),
+        missing_shards: None,
+        commands: None,
     };
-    // The finding comes first, since a closed pipe must not turn a failure into a quiet success.
-    match finding {
-        Finding::Complete { .. } => printed.map_err(Failure::in_verdict),
-        Finding::Incomplete { commands, .. } => Err(incomplete(&ledger, &commands)),
-        Finding::Conflicts => Err(conflicts(&ledger, arguments.one_based)),
-        Finding::Wrong(failure) => Err(failure),
-    }
+    output.aside(&format!(
+        "{}: {}, {} of the work, with {} confirmations",
+        ledger.plan(),
+        coverage(&ledger),
+        percent(fields.summary.work_done, 1),
+        fields.summary.confirmations.0
+    ));
+    let verdict = arguments.judge(&ledger, &counter, &mut fields, output);
+    let printed = if output.json { json_result(&fields) } else { Ok(()) };
+    verdict.and(printed.map_err(Failure::from)).map_err(Failure::in_verdict)
 }
 
 impl Arguments {
@@ -103,29 +89,18 @@ impl Arguments {
         constraints::numbering(self.one_based)
     }
 
-    fn merge(&self, output: Output) -> Result<(Ledger, Finding), Failure> {
+    /// Reads the files, and writes `--output` unless they disagree.
+    fn gather(&self, output: Output) -> Result<(Counter, Ledger), Failure> {
         self.machine.devices.need_cpu_for("merge")?;
-        let (counter, stop) = (self.machine.counter()?, Stop::after(None));
+        let counter = self.machine.counter()?;
         let mut files = checkpoints::expand(&self.files)?;
         files.extend(self.output.clone().filter(|path| path.is_file()));
-        let ledger = Ledger::read_with_conflicts(files)?;
+        let ledger = Ledger::read(files)?;
         self.check_options(&ledger, output)?;
-        if ledger.conflicts().next().is_some() {
-            return Ok((ledger, Finding::Conflicts));
+        if let Some(path) = self.output.as_ref().filter(|_| ledger.conflicts().next().is_none()) {
+            saving::open(&Stop::after(None), || ledger.open_checkpoint(path))?.absorb(&ledger)?;
         }
-        if let Some(path) = &self.output {
-            let plan = ledger.plan();
-            saving::open(&counter.following(plan), path, plan.problem(), &stop)?.absorb(&ledger)?;
-        }
-        output.aside(&format!(
-            "{}: {}, {} of the work, with {} confirmations",
-            ledger.plan(),
-            coverage(&ledger),
-            percent(ledger.work_done(), 1),
-            ledger.confirmations()
-        ));
-        let finding = self.add_up(&ledger, &counter, &stop, output).unwrap_or_else(Finding::Wrong);
-        Ok((ledger, finding))
+        Ok((counter, ledger))
     }
 
     /// Refuses options that do not suit the question of the files.
@@ -140,55 +115,53 @@ impl Arguments {
         self.format.check(problem.question(), output)
     }
 
-    fn add_up(
+    /// Says what the records add up to: in `fields`, and without `--json` also as text.
+    fn judge(
         &self,
         ledger: &Ledger,
         counter: &Counter,
-        stop: &Stop,
+        fields: &mut MergeFields,
         output: Output,
-    ) -> Result<Finding, Failure> {
-        if let Some((total, answer)) = checked_answer(ledger)? {
-            let classes = || unique::classes(counter, ledger.n(), total, stop, output);
-            let unique = self.unique.then(classes).transpose()?;
-            return Ok(Finding::Complete { total, answer, unique });
-        }
-        let gaps = ledger.gaps();
-        let like = gaps.iter().flat_map(|gap| gap.shards.iter()).find(|&it| it != Shard::WHOLE);
-        let commands = suggestions::commands(ledger, &gaps, self.output.as_deref(), self.one_based);
-        Ok(Finding::Incomplete {
-            shards: like.map_or(Vec::new(), |like| ledger.unfinished(like)),
-            commands: commands.unwrap_or_default(),
-        })
+    ) -> Result<(), Failure> {
+        let (problem, n) = (ledger.plan().problem(), fields.summary.n);
+        let failure = match ledger.finding() {
+            Finding::Complete { total, answer, warning } => {
+                warn(warning);
+                let classes = || unique::classes(counter, n, total, &Stop::after(None), output);
+                match self.unique.then(classes).transpose() {
+                    Ok(unique) => {
+                        let solved = Solved { problem, total, answer: &answer, unique };
+                        fields.answer = Some(solved.fields());
+                        if output.json {
+                            return Ok(());
+                        }
+                        return solved.print(&self.format, self.numbering(), false);
+                    }
+                    Err(failure) => failure,
+                }
+            }
+            Finding::Wrong(error) => error.into(),
+            Finding::Conflict => {
+                fields.outcome = "conflict";
+                return Err(conflicts(&fields.summary.conflicts, self.one_based));
+            }
+            Finding::Incomplete => {
+                let commands =
+                    suggestions::commands(ledger, self.output.as_deref(), self.one_based);
+                fields.outcome = "incomplete";
+                fields.missing_shards =
+                    Some(ledger.unfinished_shards().into_iter().map(Text).collect());
+                return Err(incomplete(
+                    ledger,
+                    fields.commands.insert(commands.unwrap_or_default()),
+                ));
+            }
+        };
+        fields.outcome = "wrong";
+        fields.error = failure.cause().map(String::from);
+        fields.wrong_count = ledger.total().map(Text);
+        Err(failure)
     }
-}
-
-fn print_json(ledger: &Ledger, finding: &Finding) -> io::Result<()> {
-    let fields = |outcome| MergeFields {
-        outcome,
-        answer: None,
-        error: None,
-        wrong_count: None,
-        evidence: Evidence::of(ledger),
-        missing_shards: None,
-        commands: None,
-    };
-    json_result(&match finding {
-        &Finding::Complete { total, ref answer, unique } => {
-            let solved = Solved { problem: ledger.plan().problem(), total, answer, unique };
-            MergeFields { answer: Some(solved.fields()), ..fields("complete") }
-        }
-        Finding::Incomplete { shards, commands } => MergeFields {
-            missing_shards: Some(shards.iter().copied().map(Text).collect()),
-            commands: Some(commands),
-            ..fields("incomplete")
-        },
-        Finding::Conflicts => fields("conflict"),
-        Finding::Wrong(failure) => MergeFields {
-            error: failure.cause(),
-            wrong_count: ledger.total().map(Text),
-            ..fields("wrong")
-        },
-    })
 }
 
 /// Shows the first commands, and leaves the last line to the failure.
@@ -213,16 +186,15 @@ fn incomplete(ledger: &Ledger, commands: &[String]) -> Failure {
 }
 
 /// Names every conflict, and leaves the last line to the failure.
-fn conflicts(ledger: &Ledger, one_based: bool) -> Failure {
-    let mut count = 0_u64;
-    for BlockConflict { block, column, claims, .. } in ledger.conflicts() {
+fn conflicts(conflicts: &[BlockConflict], one_based: bool) -> Failure {
+    let count = conflicts.len();
+    for BlockConflict { block: Text(block), column, records, .. } in conflicts {
         let column = column.map(|column| format!(", column {}", column + u32::from(one_based)));
         let claims: Vec<String> =
-            claims.iter().map(|it| format!("{} has {}", it.file.display(), it.subtotal)).collect();
+            records.iter().map(|it| format!("{} has {}", it.file, it.subtotal.0)).collect();
         let (last, others) = claims.split_last().expect("a conflict has two records or more");
         let (column, others) = (column.unwrap_or_default(), others.join(", "));
         remark(&format!("conflict in block {block}{column}: {others}, but {last}"));
-        count += 1;
     }
     Failure::Work(format!(
         "the records of {count} {} disagree; an audit of the same files says which are wrong",

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use queencount::{Gap, Ledger, PlanName, Question, ShardRange, Square};
+use queencount::{Gap, Ledger, PlanName, Question, Shard, Square};
 
+use crate::cli::args::checkpoints;
 use crate::cli::output::shell;
 
 /// Linux takes no longer argument, such as the one of `sh -c`, and cmd no longer line.
@@ -11,14 +12,14 @@ const LONGEST_COMMAND: usize = if cfg!(windows) { 8000 } else { 128_000 };
 /// Each command reads all the files that it skips. With more in all, gathering them is better.
 const MOST_SKIPS: usize = 100_000;
 
-/// A command for each of the `gaps`, or `None` if any of them would not work as it is printed.
+/// A command for each gap of `ledger`, or `None` if any of them would not work as it is printed.
 /// `gathered` is a file that holds all the records of `ledger`, if there is one.
 pub(super) fn commands(
     ledger: &Ledger,
-    gaps: &[Gap],
     gathered: Option<&Path>,
     one_based: bool,
 ) -> Option<Vec<String>> {
+    let gaps = ledger.gaps();
     if gathered.is_none() && gaps.iter().map(|gap| gap.held_in.len()).sum::<usize>() > MOST_SKIPS {
         return None;
     }
@@ -27,12 +28,12 @@ pub(super) fn commands(
     let beside = gathered.unwrap_or(&ledger.files()[0].path);
     let folder = beside.parent().filter(|_| can_resume(beside)).unwrap_or(Path::new(""));
     let command = |gap: &Gap| {
-        let is_whole = gap.shards == ShardRange::WHOLE;
+        let is_whole = gap.shard == Shard::WHOLE;
         let own = gathered.filter(|_| is_whole).or(gap.begun_in).filter(|file| can_resume(file));
-        let checkpoint = own.map_or_else(|| new_file(folder, plan, gap.shards), PathBuf::from);
+        let checkpoint = own.map_or_else(|| new_file(folder, plan, gap.shard), PathBuf::from);
         let mut command = format!("{count} --checkpoint {}", shell::path(&checkpoint)?);
         if !is_whole {
-            command += &format!(" --shard {}", gap.shards);
+            command += &format!(" --shard {}", gap.shard);
         }
         for file in files_to_skip(gap, own, gathered) {
             command += &format!(" --skip {}", shell::file(file)?);
@@ -82,14 +83,11 @@ fn can_resume(file: &Path) -> bool {
     shell::file(file).is_some() && file.metadata().is_ok_and(|it| !it.permissions().readonly())
 }
 
-/// A name in `folder` that no file has yet, since one that is there may be of another count.
-fn new_file(folder: &Path, plan: &PlanName, shards: ShardRange) -> PathBuf {
-    let part = match shards {
-        ShardRange::WHOLE => "rest".into(),
-        shards => shards.to_string().replace('/', "-of-"),
+fn new_file(folder: &Path, plan: &PlanName, shard: Shard) -> PathBuf {
+    let part = match shard {
+        Shard::WHOLE => "rest".into(),
+        shard => shard.to_string().replace('/', "-of-"),
     };
     let stem = format!("q{}-{}-{part}", plan.problem().board().size(), plan.method());
-    let numbered = (2_u64..).map(|number| format!("{stem}.{number}.ckpt"));
-    let mut paths = [format!("{stem}.ckpt")].into_iter().chain(numbered).map(|it| folder.join(it));
-    paths.find(|path| path.symlink_metadata().is_err()).expect("the numbers do not end")
+    checkpoints::unused_name(folder, &stem)
 }

@@ -1,0 +1,64 @@
+//! Copies the records that can still be trusted after an audit.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::state::Audit;
+use crate::checkpoint::{Checkpoint, Finding, Ledger, Record, must_serve};
+use queencount_board::Error;
+
+impl Audit {
+    /// Saves in `repaired`, a [new](Checkpoint::must_be_new) checkpoint, the records that the audit
+    /// has not discredited.
+    ///
+    /// One wrong record discredits its whole run, and the records of its file that name no run. A
+    /// block of such a run stays only if another run, or this audit, has the same subtotal. The
+    /// audit's word alone settles no block, since its own machine may be the faulty one.
+    ///
+    /// # Errors
+    /// [`Error::Inconsistent`] if what is left has a wrong answer, so that the audit has missed a
+    /// wrong record; [`Error::BadCheckpoint`], [`Error::CannotSave`].
+    pub fn repair(&self, repaired: &mut Checkpoint) -> Result<(), Error> {
+        must_serve(repaired.path(), repaired.ledger().plan(), self.ledger.plan())?;
+        let trusted = self.trusted();
+        if let Finding::Wrong(_) = trusted.finding() {
+            return Err(Error::Inconsistent(
+                "nothing was repaired, since the wrong records were not found: audit all of them"
+                    .into(),
+            ));
+        }
+        repaired.write(trusted.entries(trusted.by_block().flatten()))?;
+        repaired.sync()
+    }
+
+    fn trusted(&self) -> Ledger {
+        let (mut bad_runs, mut bad_files) = (HashSet::new(), HashSet::new());
+        for (record, _) in self.wrong_records() {
+            bad_runs.extend(record.run);
+            bad_files.insert(record.file);
+        }
+        let is_bad = |record: &Record| match record.run {
+            Some(run) => bad_runs.contains(&run),
+            None => bad_files.contains(&record.file),
+        };
+        let (mut kept, mut confirmed) = (Vec::new(), Vec::new());
+        for records in self.ledger.by_block() {
+            // A copy in another file is no better than its original.
+            let is_good =
+                |it: &&Record| !records.iter().any(|bad| is_bad(bad) && it.is_copy_of(bad));
+            let good: Vec<&Record> = records.iter().filter(is_good).collect();
+            if good.is_empty() {
+                let again = self.recomputed.records_of(records[0].block).first();
+                let agrees =
+                    |again: &&Record| records.iter().any(|it| it.subtotal == again.subtotal);
+                confirmed.extend(again.filter(agrees));
+            } else if good.iter().all(|record| record.subtotal == good[0].subtotal) {
+                kept.extend(good);
+            }
+        }
+        let mut trusted = Ledger::empty(Arc::clone(&self.ledger.plan));
+        trusted.insert(self.ledger.entries(kept.into_iter()), 0);
+        trusted.insert(self.recomputed.entries(confirmed.into_iter()), 0);
+        trusted
+    }
+}
