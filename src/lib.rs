@@ -50,7 +50,7 @@ pub use published::{check_answer, check_count};
 pub use queencount_board::*;
 pub use queencount_core::{
     Answer, Classes, Method, Plan, PlanName, Problem, Published, Question, Sequence, Shard,
-    Subtotal, Version, Worker,
+    Subtotal, Units, Version, Worker,
 };
 pub use queencount_simd::Kernel;
 pub use queencount_simd::names::UnknownName;
@@ -85,7 +85,9 @@ pub fn count(n: u32) -> Result<u128, Error> {
 /// ```
 ///
 /// # Errors
-/// As [`Counter::count_classes`].
+/// As [`Counter::count`].
 pub fn count_unique(n: u32) -> Result<u128, Error> {
-    Counter::new().count_classes(n)
+    let (counter, problem) = (Counter::new(), Problem::plain(n, Question::Total)?);
+    let total = counter.solve(&problem)?.total;
+    Ok(counter.classes(&problem, total, |_| std::ops::ControlFlow::Continue(()))?.unique())
 }

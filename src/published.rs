@@ -1,7 +1,7 @@
 //! Holds an answer to what is published about it.
 
 use queencount_board::Error;
-use queencount_core::{Answer, Problem, Published, Sequence};
+use queencount_core::{Answer, Problem, Published, Question, Sequence};
 
 /// Compares every part of an answer that has a published value: the total, the squares along the
 /// edges, the classes, and the solutions that a half and a quarter turn leave unchanged. Returns a
@@ -14,10 +14,10 @@ pub fn check_answer(
     total: u128,
     answer: &Answer,
 ) -> Result<Option<String>, Error> {
-    let n = problem.board().size();
+    let n = problem.size();
     let mut parts = vec![("the total".into(), total, problem.published_total())];
     match answer {
-        _ if !problem.board().is_plain() || n <= 1 => {}
+        _ if !problem.is_plain() || n <= 1 => {}
         Answer::ByColumn(columns) => {
             for (column, &count) in (0..).zip(columns) {
                 parts.push((format!("column {column}"), count, on_edge(n, column)));
@@ -34,12 +34,16 @@ pub fn check_answer(
         Answer::ByClass(classes) => {
             let [_, quarter, only_half, _] =
                 classes.by_size().map(|(size, classes)| u128::from(size) * classes);
-            for (what, count, sequence) in [
-                ("the quarter-turn count", quarter, Sequence::QuarterTurn),
-                ("the half-turn count", quarter + only_half, Sequence::HalfTurn),
-                ("the number of classes", classes.unique(), Sequence::Unique),
-            ] {
+            let mut add = |what: &str, count, sequence: Sequence| {
                 parts.push((what.into(), count, sequence.published(n)));
+            };
+            add("the quarter-turn count", quarter, Sequence::QuarterTurn);
+            // The classes of a turn's solutions lack those with less symmetry.
+            if problem.question() != Question::QuarterTurn {
+                add("the half-turn count", quarter + only_half, Sequence::HalfTurn);
+            }
+            if !problem.question().is_of_a_turn() {
+                add("the number of classes", classes.unique(), Sequence::Unique);
             }
         }
         _ => {}

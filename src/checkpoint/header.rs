@@ -74,18 +74,12 @@ impl Header {
         let field = |name: &str| {
             text.split(' ').find_map(|field| field.strip_prefix(name)?.strip_prefix('='))
         };
-        let mut board = Board::new(field("n")?.parse().ok()?).ok()?;
-        for queen in field("queens").into_iter().flat_map(|it| it.split(';')) {
-            let (row, column) = queen.split_once(',')?;
-            board = board.with_queen(Square::new(row.parse().ok()?, column.parse().ok()?)).ok()?;
-        }
-        for (row, mask) in (0..).zip(field("blocked").into_iter().flat_map(|it| it.split(','))) {
-            for column in bits(u64::from_str_radix(mask, 16).ok()?) {
-                board = board.with_block(Square::new(row, column as u32)).ok()?;
-            }
-        }
-        let problem =
-            Problem::new(board, field("question").unwrap_or("total").parse().ok()?).ok()?;
+        let n = field("n")?.parse().ok()?;
+        let question = field("question").unwrap_or("total").parse().ok()?;
+        let problem = match (field("queens"), field("blocked")) {
+            (None, None) => Problem::plain(n, question).ok()?,
+            (queens, blocked) => Problem::new(parse_board(n, queens, blocked)?, question).ok()?,
+        };
         let (method, version) =
             (field("method")?.parse().ok()?, field("plan")?.parse::<u32>().ok()?);
         let format = text.strip_prefix(MAGIC)?.split(' ').next()?.parse().ok();
@@ -109,18 +103,19 @@ impl Header {
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { format, plan, units, units_per_block } = self;
-        let (board, question) = (plan.problem().board(), plan.problem().question());
-        let mut problem = format!("n={}", board.size());
+        let mut problem = format!("n={}", plan.problem().size());
         if *format > 1 {
-            problem += &format!(" question={question}");
+            problem += &format!(" question={}", plan.problem().question());
         }
-        let queens = board.queens().iter().map(|queen| format!("{},{}", queen.row, queen.column));
-        if !board.queens().is_empty() {
-            problem += &format!(" queens={}", queens.collect::<Vec<_>>().join(";"));
-        }
-        let blocked = board.blocked_by_row().iter().map(|row| format!("{row:x}"));
-        if board.blocked_by_row().iter().any(|&row| row != 0) {
-            problem += &format!(" blocked={}", blocked.collect::<Vec<_>>().join(","));
+        if let Some(board) = plan.problem().constraints() {
+            let queens = board.queens().iter().map(|it| format!("{},{}", it.row, it.column));
+            if !board.queens().is_empty() {
+                problem += &format!(" queens={}", queens.collect::<Vec<_>>().join(";"));
+            }
+            let blocked = board.blocked_by_row().iter().map(|row| format!("{row:x}"));
+            if board.blocked().next().is_some() {
+                problem += &format!(" blocked={}", blocked.collect::<Vec<_>>().join(","));
+            }
         }
         write!(
             f,
@@ -139,6 +134,20 @@ impl FromStr for Header {
         let parsed = Self::parse(text).unwrap_or_else(|| Err("it is not a known header".into()));
         parsed.map_err(|cause| unknown_plan(&text, &cause))
     }
+}
+
+fn parse_board(n: u32, queens: Option<&str>, blocked: Option<&str>) -> Option<Board> {
+    let mut board = Board::new(n).ok()?;
+    for queen in queens.into_iter().flat_map(|it| it.split(';')) {
+        let (row, column) = queen.split_once(',')?;
+        board = board.with_queen(Square::new(row.parse().ok()?, column.parse().ok()?)).ok()?;
+    }
+    for (row, mask) in (0..).zip(blocked.into_iter().flat_map(|it| it.split(','))) {
+        for column in bits(u64::from_str_radix(mask, 16).ok()?) {
+            board = board.with_block(Square::new(row, column as u32)).ok()?;
+        }
+    }
+    Some(board)
 }
 
 fn unknown_plan(header: &dyn fmt::Display, cause: &str) -> Error {

@@ -134,7 +134,7 @@ impl Ledger {
     }
 
     /// For each block that has any, in order, its records.
-    pub(crate) fn by_block(&self) -> impl Iterator<Item = &[Record]> {
+    pub fn by_block(&self) -> impl Iterator<Item = &[Record]> {
         self.records.values().map(Vec::as_slice)
     }
 

@@ -90,14 +90,15 @@ impl Ledger {
     /// Describes the count and its files.
     pub fn summary(&self) -> Summary {
         let (plan, problem) = (self.plan(), self.plan().problem());
+        let board = problem.constraints();
         let pair = |square: Square| [square.row, square.column];
         Summary {
-            n: problem.board().size(),
+            n: problem.size(),
             method: Text(plan.method()),
             plan: plan.version().number(),
             question: Text(problem.question()),
-            queens: problem.board().queens().iter().copied().map(pair).collect(),
-            blocked: problem.board().blocked().map(pair).collect(),
+            queens: board.iter().flat_map(|it| it.queens()).copied().map(pair).collect(),
+            blocked: board.iter().flat_map(|it| it.blocked()).map(pair).collect(),
             blocks: Text(self.blocks()),
             missing: Text(self.missing()),
             work_done: self.work_done(),

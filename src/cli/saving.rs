@@ -66,7 +66,7 @@ pub(crate) fn count(
     if let Some(skipped) = skipped {
         output.aside(&format!("skipping: other files hold {}", coverage(skipped)));
     }
-    let n = checkpoint.ledger().plan().problem().board().size();
+    let n = checkpoint.ledger().plan().problem().size();
     let mut reporter = Reporter::new(n, output).timing(!output.quiet);
     let outcome = counter.count_into(checkpoint, shard, skipped, |progress| {
         reporter.show(progress);

@@ -280,7 +280,7 @@ impl Counter {
         started: Instant,
     ) -> Result<Count, Error> {
         Ok(Count {
-            n: plan.problem().board().size(),
+            n: plan.problem().size(),
             total: sums.total(),
             answer: sums.answer()?,
             by_column: sums.by_column(),

@@ -115,8 +115,8 @@ fn files_of_different_boards_questions_or_plans_never_merge() {
         fs::write(folder.path("joined"), folder.text(&a) + &folder.text(&b)).unwrap();
         folder.assert_fails(2, "merge joined", cause);
     }
-    folder.assert_fails(2, "merge q0 --unique", "needs all solutions of a plain board");
-    folder.assert_fails(2, "merge q8 --unique", "needs all solutions of a plain board");
+    folder.assert_fails(2, "merge q0 --unique", "needs a plain board");
+    assert_eq!(folder.expect(0, "merge q8 --unique").0, "1\n");
 }
 
 #[test]

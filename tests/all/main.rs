@@ -1,12 +1,10 @@
 //! The tests of the library and of the command. They are one program, so that they link once.
 
-mod accounting;
 mod audits;
 mod bench;
 mod bench_and_verify;
 mod boards;
 mod boards_cli;
-mod boards_text;
 mod check;
 mod checkpoint_formats;
 mod cli;
@@ -22,7 +20,6 @@ mod rebalancing;
 #[cfg(target_os = "linux")]
 #[path = "../../crates/cuda/shim/mod.rs"]
 mod shim;
-mod spoiled;
 mod symmetry;
 mod verify;
 

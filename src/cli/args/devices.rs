@@ -66,7 +66,7 @@ impl Devices {
     pub(crate) fn check_for(&self, plan: &PlanName) -> Result<(), Failure> {
         match plan.method() {
             _ if plan.runs_on_gpus() => Ok(()),
-            _ if !plan.problem().board().is_plain() => self.need_cpu_for("a count of completions"),
+            _ if !plan.problem().is_plain() => self.need_cpu_for("a count of completions"),
             Method::Backtrack => self.need_cpu_for("backtracking"),
             _ => self.need_cpu_for(&format!(
                 "a count of {} by plan {}",
@@ -85,7 +85,7 @@ impl Devices {
     ) -> Result<Counter, Failure> {
         self.check_for(plan)?;
         match plan.runs_on_gpus() {
-            true => self.equip(counter, plan.problem().board().size(), output),
+            true => self.equip(counter, plan.problem().size(), output),
             false => Ok(counter.clone()),
         }
     }

@@ -16,14 +16,15 @@ use crate::cli::output::answer::{AnswerFields, AnswerFormat, Solved};
 use crate::cli::output::progress::Reporter;
 use crate::cli::output::{Output, Text, json_result};
 use crate::cli::stop::{Stop, parse_duration};
-use crate::cli::{published, saving, unique};
+use crate::cli::{published, saving};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
     /// The size of the board, a range such as 1..20, or - to read sizes from standard input
     ///
-    /// Sizes run from 0 to 32, or to 64 on a board with queens or blocked squares. A range includes
-    /// both of its ends.
+    /// Sizes run from 0 to 32, or to 64 on a board with queens or blocked squares. With --symmetry
+    /// they run to 44 for the half turn and to 79 for the quarter turn. A range includes both of its
+    /// ends.
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     size: Option<String>,
     #[command(flatten)]
@@ -178,14 +179,12 @@ impl Arguments {
                 }
             }
         };
-        published::check_answer(problem, count.total, &count.answer)?;
+        let (started, result) = (Instant::now(), (problem, count.total, &count.answer));
+        let unique = published::check(&counter, result, self.question.unique, stop, output)?;
         // Whatever reads a shard's output must not have to guess whether it is a total.
         if self.long.is_partial() {
             return Ok(());
         }
-        let started = Instant::now();
-        let classes = || unique::classes(&counter, count.n, count.total, stop, output);
-        let unique = self.question.unique.then(classes).transpose()?;
         let solved = Solved { problem, total: count.total, answer: &count.answer, unique };
         if !output.json {
             return solved.print(&self.format, self.question.constraints.numbering(), with_size);
@@ -213,7 +212,7 @@ fn count_unsaved(
     stop: &Stop,
     output: Output,
 ) -> Result<Count, Failure> {
-    let mut reporter = Reporter::new(problem.board().size(), output)
+    let mut reporter = Reporter::new(problem.size(), output)
         .timing(!output.quiet && !is_one_of_many)
         .advising("this count is long: with --checkpoint FILE it can stop and resume");
     let outcome = counter.solve_observed(problem, |progress| {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::Continue;
 use std::time::Duration;
 
 use clap::Args;
-use queencount::{Counter, Estimate, Gpu, Kernel, Method};
+use queencount::{Counter, Estimate, Gpu, Method};
 use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
@@ -36,7 +36,7 @@ struct EstimateFields {
     count: String,
     count_error: String,
     method: Text<Method>,
-    kernel: Text<Kernel>,
+    kernel: Text<queencount::Backend>,
     threads: usize,
     seconds: f64,
     seconds_error: f64,
@@ -77,7 +77,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         count: format!("{:.0}", estimate.count),
         count_error: format!("{:.0}", estimate.count_error),
         method: Text(plan.method()),
-        kernel: Text(counter.kernel()),
+        kernel: Text(counter.backend()),
         threads: counter.threads(),
         seconds: estimate.seconds,
         seconds_error: estimate.seconds_error,
@@ -100,12 +100,7 @@ fn print_plain(counter: &Counter, estimate: &Estimate) -> std::io::Result<()> {
         0 => estimate.count.to_string(),
         _ => format!("{:.2e}", estimate.count),
     };
-    let setup = progress::setup(
-        counter.method(),
-        counter.kernel(),
-        counter.threads(),
-        counter.gpus().len(),
-    );
+    let setup = progress::machine(counter);
     result(format_args!("time:  {time} ({setup})"))?;
     result(format_args!("count: {}", with_error(count, estimate.count_error, estimate.count)))
 }

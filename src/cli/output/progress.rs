@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use queencount::{Backend, Count, Counter, Kernel, Method, Progress};
+use queencount::{Backend, Count, Counter, Method, Progress};
 
 use crate::cli::output::{Output, remark};
 
@@ -94,13 +94,8 @@ impl Reporter {
 }
 
 /// The method of `counter` and what it counts with, in a few words.
-#[allow(dead_code)]
 pub(crate) fn machine(counter: &Counter) -> String {
     describe_machine(counter.method(), counter.backend(), counter.threads(), counter.gpus().len())
-}
-
-pub(crate) fn setup(method: Method, kernel: Kernel, threads: usize, gpus: usize) -> String {
-    describe_machine(method, Backend::Cpu(kernel), threads, gpus)
 }
 
 fn describe_machine(method: Method, backend: Backend, threads: usize, gpus: usize) -> String {

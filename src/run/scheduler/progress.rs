@@ -28,6 +28,12 @@ impl Progress {
         Self { done: elapsed.div_duration_f64(duration).min(1.0), elapsed, done_at_start: 0.0 }
     }
 
+    /// The progress of work that began at `started` with nothing done.
+    #[allow(dead_code)]
+    pub(crate) fn of_share(started: Instant, done: f64) -> Self {
+        Self { done, elapsed: started.elapsed(), done_at_start: 0.0 }
+    }
+
     /// This progress, seen as part of a longer run that began at `started` with nothing done.
     pub(crate) fn since(self, started: Instant) -> Self {
         Self { elapsed: started.elapsed(), done_at_start: 0.0, ..self }

@@ -116,7 +116,7 @@ impl Arguments {
         if self.all || audit.seed().is_some() {
             offer_full_speed(&counter, &audit, output);
         }
-        let mut reporter = Reporter::new(plan.problem().board().size(), output);
+        let mut reporter = Reporter::new(plan.problem().size(), output);
         counter.audit(&mut audit, |progress| {
             reporter.show(progress);
             stop.check()

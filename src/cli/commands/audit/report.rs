@@ -83,7 +83,7 @@ pub(super) fn advise_repair(audit: &Audit, drawn_seed: Option<&str>) {
 /// There is none if it would not work as it is printed.
 fn repairing_command(audit: &Audit, seed: &str) -> Option<String> {
     audit.ledger().files().iter().try_for_each(|file| shell::file(&file.path).map(drop))?;
-    let stem = format!("repaired-{}", audit.ledger().plan().problem().board().size());
+    let stem = format!("repaired-{}", audit.ledger().plan().problem().size());
     let repaired = shell::path(&checkpoints::unused_name(Path::new(""), &stem))?;
     let arguments = std::env::args_os().skip(1).skip_while(|word| word != "audit").skip(1);
     let words: Vec<String> =

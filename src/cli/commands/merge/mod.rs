@@ -5,7 +5,7 @@ mod suggestions;
 use std::path::PathBuf;
 
 use clap::Args;
-use queencount::{BlockConflict, Counter, Finding, Ledger, Numbering, Question, Shard, Summary};
+use queencount::{BlockConflict, Counter, Finding, Ledger, Numbering, Shard, Summary};
 use serde::Serialize;
 
 use crate::cli::args::machine::Machine;
@@ -13,10 +13,10 @@ use crate::cli::args::{checkpoints, constraints};
 use crate::cli::failure::Failure;
 use crate::cli::output::answer::{AnswerFields, AnswerFormat, Solved};
 use crate::cli::output::evidence::{percent, reported};
-use crate::cli::output::{Output, Text, json_result, remark, warn};
+use crate::cli::output::{Output, Text, json_result, remark};
+use crate::cli::published;
 use crate::cli::saving::{self, coverage};
 use crate::cli::stop::Stop;
-use crate::cli::unique;
 
 /// More commands than this would hide the message. `--json` has them all.
 const MOST_COMMANDS_SHOWN: usize = 20;
@@ -106,10 +106,9 @@ impl Arguments {
     /// Refuses options that do not suit the question of the files.
     fn check_options(&self, ledger: &Ledger, output: Output) -> Result<(), Failure> {
         let problem = ledger.plan().problem();
-        let is_symmetric = matches!(problem.question(), Question::HalfTurn | Question::QuarterTurn);
-        if self.unique && (is_symmetric || !problem.board().is_plain()) {
+        if self.unique && !problem.is_plain() {
             return Err(Failure::Input(format!(
-                "--unique needs all solutions of a plain board, and these files count {problem}"
+                "--unique needs a plain board, and these files count {problem}"
             )));
         }
         self.format.check(problem.question(), output)
@@ -123,12 +122,11 @@ impl Arguments {
         fields: &mut MergeFields,
         output: Output,
     ) -> Result<(), Failure> {
-        let (problem, n) = (ledger.plan().problem(), fields.summary.n);
+        let problem = ledger.plan().problem();
         let failure = match ledger.finding() {
-            Finding::Complete { total, answer, warning } => {
-                warn(warning);
-                let classes = || unique::classes(counter, n, total, &Stop::after(None), output);
-                match self.unique.then(classes).transpose() {
+            Finding::Complete { total, answer, .. } => {
+                let (result, stop) = ((problem, total, &answer), Stop::after(None));
+                match published::check(counter, result, self.unique, &stop, output) {
                     Ok(unique) => {
                         let solved = Solved { problem, total, answer: &answer, unique };
                         fields.answer = Some(solved.fields());

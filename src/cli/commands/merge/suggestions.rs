@@ -61,11 +61,11 @@ fn files_to_skip<'a>(
 
 /// The size and the options that say what is counted.
 fn problem(plan: &PlanName, one_based: bool) -> Option<String> {
-    let (board, base) = (plan.problem().board(), u32::from(one_based));
-    let mut words = vec![board.size().to_string()];
-    let queens = board.queens().iter().map(|&square| ("--queen", square));
-    for (option, Square { row, column }) in queens.chain(board.blocked().map(|it| ("--block", it)))
-    {
+    let (board, base) = (plan.problem().constraints(), u32::from(one_based));
+    let mut words = vec![plan.problem().size().to_string()];
+    let queens = board.iter().flat_map(|it| it.queens()).map(|&square| ("--queen", square));
+    let blocked = board.iter().flat_map(|it| it.blocked()).map(|square| ("--block", square));
+    for (option, Square { row, column }) in queens.chain(blocked) {
         let square = format!("{},{}", row + base, column + base);
         // PowerShell takes a bare comma for a list.
         words.extend([option.into(), if cfg!(windows) { shell::word(&square)? } else { square }]);
@@ -88,6 +88,6 @@ fn new_file(folder: &Path, plan: &PlanName, shard: Shard) -> PathBuf {
         Shard::WHOLE => "rest".into(),
         shard => shard.to_string().replace('/', "-of-"),
     };
-    let stem = format!("q{}-{}-{part}", plan.problem().board().size(), plan.method());
+    let stem = format!("q{}-{}-{part}", plan.problem().size(), plan.method());
     checkpoints::unused_name(folder, &stem)
 }
