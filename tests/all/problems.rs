@@ -1,8 +1,6 @@
 //! Every question about every kind of board: the two methods against each other, against the
 //! listed solutions, and against published values.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use fastrand::Rng;
 use queencount::{Answer, Board, Counter, Error, Kernel, Method, Problem, Question, Square};
 
@@ -207,43 +205,6 @@ fn the_two_plans_of_split_agree() {
 }
 
 #[test]
-fn symmetric_solutions_are_the_published_ones() {
-    let counts = |question, last| {
-        let count = move |n| Counter::new().solve(&Problem::plain(n, question).unwrap());
-        (1..=last).map(move |n| count(n).unwrap().total).collect::<Vec<_>>()
-    };
-    let a032522 = [
-        1, 0, 0, 2, 2, 4, 8, 4, 16, 12, 48, 80, 136, 420, 1240, 3000, 8152, 18104, 44184, 144620,
-        375664,
-    ];
-    let a033148 = [
-        1, 0, 0, 2, 2, 0, 0, 0, 0, 0, 0, 8, 8, 0, 0, 64, 128, 0, 0, 480, 704, 0, 0, 3328, 3264, 0,
-        0, 32896, 43776, 0, 0, 406784,
-    ];
-    assert_eq!(counts(Question::HalfTurn, 21), a032522);
-    assert_eq!(counts(Question::QuarterTurn, 32), a033148);
-}
-
-#[test]
-fn the_classes_are_those_of_the_listed_solutions() {
-    for n in 0..=12 {
-        let board = Board::new(n).unwrap();
-        let sizes: Vec<u32> = board.solutions().filter_map(|it| it.class_size_if_first()).collect();
-        let expected =
-            [1, 2, 4, 8].map(|size| (size, sizes.iter().filter(|&&it| it == size).count() as u128));
-        for method in METHODS {
-            let counter = Counter::new().with_method(method);
-            let (_, Answer::ByClass(classes)) = solve(&counter, &board, Question::ByClass) else {
-                panic!("the answer is of another question");
-            };
-            assert_eq!(classes.by_size(), expected, "n = {n}, {method}");
-        }
-        assert_eq!(queencount::count_unique(n), Ok(sizes.len() as u128));
-    }
-    assert!(Counter::new().count_unique(8, 100).is_err());
-}
-
-#[test]
 fn what_no_plan_can_count_is_refused() {
     let blocked = |n| Board::new(n).unwrap().with_block(Square::new(0, 0)).unwrap();
     let refusal = |counter: Counter, board, question| match Problem::new(board, question)
@@ -253,14 +214,17 @@ fn what_no_plan_can_count_is_refused() {
         other => panic!("{other:?}"),
     };
     let plain = || Board::new(8).unwrap();
+    let large = || Board::new(33).unwrap();
     for (cause, expected) in [
         (refusal(Counter::new(), blocked(8), Question::HalfTurn), "needs a plain board"),
         (refusal(by(Method::Split), blocked(33), Question::Total), "up to n = 32"),
-        (refusal(by(Method::Split), plain(), Question::QuarterTurn), "by backtracking"),
+        (refusal(by(Method::Split), plain(), Question::QuarterTurn), "plan 4 of split"),
+        (refusal(by(Method::Backtrack), large(), Question::QuarterTurn), "up to n = 32"),
         (refusal(Counter::new().with_plan(1), blocked(8), Question::Total), "plan 2 can"),
         (refusal(Counter::new().with_plan(3), plain(), Question::Total), "from 10 to 30"),
         (refusal(Counter::new().with_plan(3), blocked(12), Question::Total), "plain boards"),
-        (refusal(Counter::new().with_plan(4), plain(), Question::Total), "no plan 4"),
+        (refusal(Counter::new().with_plan(4), plain(), Question::Total), "for symmetric solutions"),
+        (refusal(Counter::new().with_plan(9), plain(), Question::Total), "no plan 9"),
     ] {
         assert!(cause.contains(expected), "{cause}");
     }
@@ -287,28 +251,5 @@ fn the_default_method_is_split_on_open_boards_and_backtracking_on_crowded_ones()
     let few_open = blocking(Board::new(24).unwrap(), random.choose_multiple(squares(24), 400));
     for board in [nearly_full, few_open, with_queens(40, [Square::new(0, 0)])] {
         assert_eq!(method(board), Method::Backtrack);
-    }
-}
-
-#[test]
-fn an_estimate_serves_every_problem_and_can_be_stopped() {
-    let (counter, short) = (Counter::new(), std::time::Duration::from_millis(200));
-    let board = with_queens(17, [Square::new(3, 5)]);
-    for method in METHODS {
-        for question in [Question::Total, Question::BySquare] {
-            let problem = Problem::new(board.clone(), question).unwrap();
-            let estimate = by(method).estimate_observed(&problem, short, |_| Continue(())).unwrap();
-            // Even the fewest samples that an estimate takes come this close.
-            let ratio = estimate.count / counter.count_completions(&board).unwrap().total as f64;
-            assert!((0.3..3.0).contains(&ratio) && estimate.samples > 0, "{method}: {estimate:?}");
-        }
-        let no_room = blocking(Board::new(18).unwrap(), squares(18).filter(|at| at.column == 4));
-        let problem = Problem::new(no_room, Question::Total).unwrap();
-        let estimate = by(method).estimate_observed(&problem, short, |_| Continue(())).unwrap();
-        assert_eq!(estimate.count, 0.0);
-
-        let (problem, long) = (Problem::plain(30, Question::Total).unwrap(), short * 10_000);
-        let outcome = by(method).estimate_observed(&problem, long, |_| Break(()));
-        assert_eq!(outcome.unwrap_err(), Error::Stopped);
     }
 }

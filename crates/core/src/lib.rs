@@ -25,6 +25,7 @@ mod answer;
 pub mod backtrack;
 mod dice;
 mod method;
+mod pairings;
 mod plan;
 mod problem;
 mod published;

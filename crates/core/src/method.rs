@@ -9,8 +9,9 @@ use queencount_simd::names::{self, UnknownName};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Counts the black and the white squares apart, and multiplies. It is far faster, unless
-    /// the board is nearly full or has few open squares.
+    /// Counts the black and the white squares apart, and multiplies; for the quarter turn, the outer
+    /// and the inner queens. It is far faster, unless the board is nearly full or has few open
+    /// squares.
     #[default]
     Split,
     /// Visits every solution by bitmask backtracking.

@@ -39,7 +39,7 @@ impl Question {
     pub fn largest_size(self) -> u32 {
         match self {
             Self::HalfTurn => 44,
-            Self::QuarterTurn => 79,
+            Self::QuarterTurn => 75,
             _ => MAX_N,
         }
     }

@@ -123,7 +123,7 @@ fn has_version_3(problem: &Problem, method: Method) -> bool {
 }
 
 fn has_version_4(problem: &Problem, method: Method) -> bool {
-    method == Method::Split && problem.question() == Question::QuarterTurn && problem.size() > 79
+    method == Method::Split && problem.question() == Question::QuarterTurn
 }
 
 /// A problem, with as much of its plan as the user has chosen.

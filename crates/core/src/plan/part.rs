@@ -8,6 +8,7 @@ use queencount_simd::Instructions;
 use super::name::PlanName;
 use super::version::Version::{V1, V2, V3, V4};
 use crate::backtrack::{self, Rotation, SymmetricPlan};
+use crate::pairings::{self, PairingPlan};
 use crate::split::{self, SplitPlan};
 use crate::{Method, Problem, Question, Remainder, Symmetry, UnitWorker, Units, bits};
 
@@ -24,6 +25,7 @@ enum Kind {
     Plain(backtrack::Plan1),
     Completions(Box<backtrack::Plan2>),
     Symmetric(SymmetricPlan),
+    Pairings(PairingPlan),
 }
 
 impl Part {
@@ -51,6 +53,10 @@ impl Part {
         };
         match problem.question() {
             Question::HalfTurn => vec![symmetric(Rotation::Half, 1.0)],
+            Question::QuarterTurn if name.version() == V4 => {
+                let kind = Kind::Pairings(PairingPlan::new(problem.size()));
+                vec![Self { kind, row: None, share: 1.0 }]
+            }
             Question::QuarterTurn => vec![symmetric(Rotation::Quarter, 1.0)],
             Question::ByClass => vec![
                 solutions(None),
@@ -70,6 +76,7 @@ impl Part {
             Kind::Plain(plan) => plan,
             Kind::Completions(plan) => &**plan,
             Kind::Symmetric(plan) => plan,
+            Kind::Pairings(plan) => plan,
         }
     }
 
@@ -79,6 +86,7 @@ impl Part {
             Kind::Plain(plan) => backtrack::plain::worker(plan, instructions),
             Kind::Completions(plan) => backtrack::completions::worker(plan, instructions),
             Kind::Symmetric(plan) => backtrack::symmetric::worker(plan),
+            Kind::Pairings(plan) => pairings::worker(plan, instructions),
         }
     }
 

@@ -1,0 +1,71 @@
+//! Counts the solutions that a quarter turn leaves unchanged, as pairings of lines.
+//!
+//! Put the origin at the centre of the board. A queen at (x, y) and its three images take the
+//! *lines* |x| and |y|, both as rows and as columns, and the *diagonals* |x + y| and |x - y|, in
+//! both directions. So a board of 4k or 4k + 1 has 2k lines, and a solution pairs them off so that
+//! all sums and differences are distinct. Each pair can stand in two ways, as (x, y) or as (y, x).
+//! For n = 13 the lines are 1 to 6, and the only such pairing is {6, 4}, {5, 1}, {3, 2}: its sums are
+//! 10, 6 and 5, and its differences are 2, 4 and 1. That gives 8 solutions.
+//!
+//! The count meets in the middle. Sort the pairs by their greater line, and call the upper half of
+//! them *outer* and the rest *inner*. For each set of lines that the inner pairs may have:
+//!
+//! 1. [`lists`] makes the inner pairings of that set, and the outer pairings of the other lines.
+//!    Each is a mask of diagonals.
+//! 2. [`join`] counts the ways to take one of each so that they share no diagonal.
+//!
+//! [`plan`] numbers the sets.
+
+mod join;
+mod lists;
+mod plan;
+
+use std::ops::ControlFlow::{self, Continue};
+
+use queencount_simd::{Instructions, Lanes, with_vectors};
+
+use crate::{AfterPiece, Subtotal, UnitWorker};
+use lists::Lists;
+pub use plan::PairingPlan;
+
+pub fn worker(plan: &PairingPlan, instructions: Instructions) -> Box<dyn UnitWorker + '_> {
+    with_vectors!(v = instructions => Box::new(PairingWorker::new(v, plan)))
+}
+
+struct PairingWorker<'a, V> {
+    v: V,
+    plan: &'a PairingPlan,
+    /// The inner lines are low, so their diagonals fit two words.
+    inner: Lists<2>,
+    outer: Lists<3>,
+}
+
+impl<'a, V: Lanes> PairingWorker<'a, V> {
+    fn new(v: V, plan: &'a PairingPlan) -> Self {
+        Self { v, plan, inner: Lists::new(), outer: Lists::new() }
+    }
+
+    /// The pairings of all lines whose inner pairs have the lines `inner`.
+    fn pairings(&mut self, inner: u64) -> u64 {
+        let Self { v, plan, .. } = *self;
+        let outer = plan.all_lines() ^ inner;
+        // An outer pair has a line above all inner ones, so these cannot pair with each other.
+        let low = outer & u64::MAX.unbounded_shr(inner.leading_zeros());
+        let inner = self.inner.pairings(v, plan, inner, 0);
+        let outer = self.outer.pairings(v, plan, outer, low.count_ones());
+        join::count_disjoint(v, inner, outer)
+    }
+}
+
+/// A piece is one set of inner lines.
+impl<V: Lanes> UnitWorker for PairingWorker<'_, V> {
+    fn count(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
+        let sets = self.plan.inner_sets(unit);
+        let mut pairings = 0;
+        for &inner in &sets {
+            pairings += u128::from(self.pairings(inner));
+            after_piece(1.0 / sets.len() as f64)?;
+        }
+        Continue((pairings * self.plan.weight()).into())
+    }
+}
