@@ -50,6 +50,11 @@ impl Classes {
         std::array::from_fn(|i| (1 << i, self.0[i]))
     }
 
+    /// The number of classes that have one of these sizes.
+    pub fn of_sizes(&self, sizes: &[u32]) -> u128 {
+        self.by_size().iter().filter(|(size, _)| sizes.contains(size)).map(|(_, count)| count).sum()
+    }
+
     /// The number of classes, which is the number of solutions up to symmetry (OEIS A002562).
     pub fn unique(&self) -> u128 {
         self.0.iter().sum()

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Problem, Question};
+use crate::{Classes, Problem, Question};
 use queencount_simd::names::{self, UnknownName};
 
 /// <https://oeis.org/A000170>, from n = 0.
@@ -106,7 +106,7 @@ const A032522: [u128; 32] = [
 ];
 
 /// <https://oeis.org/A033148>, from n = 0.
-const A033148: [u128; 56] = [
+const A033148: [u128; 64] = [
     1,
     1,
     0,
@@ -163,6 +163,14 @@ const A033148: [u128; 56] = [
     652_044_443_648,
     0,
     0,
+    8_613_581_094_912,
+    12_530_550_128_640,
+    0,
+    0,
+    194_409_626_533_888,
+    291_826_098_503_680,
+    0,
+    0,
 ];
 
 /// <https://oeis.org/A059963>, a triangle whose rows are n = 1 to 12. The entry lists the left half
@@ -197,6 +205,12 @@ pub enum Sequence {
     QuarterTurn,
     /// A059963: the triangle T(n, k) of solutions with the first row's queen in column k, from 1.
     ByColumn,
+    /// A260318: the classes of 2 solutions, and the one class of n = 1.
+    ClassesOf2,
+    /// A260319: the classes of 4 solutions.
+    ClassesOf4,
+    /// A260320: the classes of 8 solutions.
+    ClassesOf8,
 }
 
 /// A count that somebody has published.
@@ -212,8 +226,16 @@ pub struct Published {
 }
 
 impl Sequence {
-    const KNOWN: [Self; 5] =
-        [Self::All, Self::Unique, Self::HalfTurn, Self::QuarterTurn, Self::ByColumn];
+    const KNOWN: [Self; 8] = [
+        Self::All,
+        Self::Unique,
+        Self::HalfTurn,
+        Self::QuarterTurn,
+        Self::ByColumn,
+        Self::ClassesOf2,
+        Self::ClassesOf4,
+        Self::ClassesOf8,
+    ];
 
     /// Its number in the OEIS, such as `A000170`.
     pub fn name(self) -> &'static str {
@@ -223,6 +245,30 @@ impl Sequence {
             Self::HalfTurn => "A032522",
             Self::QuarterTurn => "A033148",
             Self::ByColumn => "A059963",
+            Self::ClassesOf2 => "A260318",
+            Self::ClassesOf4 => "A260319",
+            Self::ClassesOf8 => "A260320",
+        }
+    }
+
+    /// The cheapest question whose answer, or whose [`Classes`], give its terms.
+    pub fn question(self) -> Question {
+        match self {
+            Self::All | Self::Unique | Self::ClassesOf8 => Question::Total,
+            Self::HalfTurn | Self::ClassesOf4 => Question::HalfTurn,
+            Self::QuarterTurn | Self::ClassesOf2 => Question::QuarterTurn,
+            Self::ByColumn => Question::ByColumn,
+        }
+    }
+
+    /// The sizes of the classes that it counts. There are none if it counts solutions.
+    pub fn class_sizes(self) -> &'static [u32] {
+        match self {
+            Self::Unique => &[1, 2, 4, 8],
+            Self::ClassesOf2 => &[1, 2],
+            Self::ClassesOf4 => &[4],
+            Self::ClassesOf8 => &[8],
+            Self::All | Self::HalfTurn | Self::QuarterTurn | Self::ByColumn => &[],
         }
     }
 
@@ -237,8 +283,21 @@ impl Sequence {
             (Self::HalfTurn, n) => (*A032522.get(n.checked_sub(1)?)?, "OEIS A032522", true),
             (Self::QuarterTurn, n) => (*A033148.get(n)?, "OEIS A033148", true),
             (Self::ByColumn, index) => (*A059963.get(index.checked_sub(1)?)?, "OEIS A059963", true),
+            (Self::ClassesOf2, 1..=63) => (self.by_formula(index)?, "OEIS A260318", true),
+            (Self::ClassesOf4, 1..=26) => (self.by_formula(index)?, "OEIS A260319", true),
+            (Self::ClassesOf8, 1..=26) => (self.by_formula(index)?, "OEIS A260320", true),
+            (Self::ClassesOf2 | Self::ClassesOf4 | Self::ClassesOf8, _) => return None,
         };
         Some(Published { count, source, is_confirmed })
+    }
+
+    /// The published classes follow from the published solutions, so they need no tables.
+    fn by_formula(self, n: u32) -> Option<u128> {
+        let problem = Problem::plain(n, self.question()).ok()?;
+        let all = problem.published_total()?.count;
+        let quarter = Self::QuarterTurn.published(n)?.count;
+        let half = if self == Self::ClassesOf2 { all } else { Self::HalfTurn.published(n)?.count };
+        Some(Classes::of(&problem, [all, half, quarter]).ok()?.of_sizes(self.class_sizes()))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Reads OEIS b-files. Each line has an index and a value, and `#` starts a comment.
 
+use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::path::Path;
 
 use queencount::Sequence;
@@ -40,6 +42,11 @@ impl BFile {
     /// Reads the file as the `named` sequence, or else as the one that the file itself names.
     pub(crate) fn read(path: &Path, named: Option<Sequence>) -> Result<Self, Failure> {
         let (name, text) = (text::name(path), text::read(path, 1)?.replace("\r\n", "\n"));
+        if text.starts_with("version https://git-lfs") {
+            return Err(Failure::Input(format!(
+                "{name} is a Git LFS pointer, not the b-file itself: fetch that with `git lfs pull`"
+            )));
+        }
         let split = |line| str::split_once(line, '#').unwrap_or((line, ""));
         let (contents, comments): (Vec<_>, Vec<_>) = text.split(['\n', '\r']).map(split).unzip();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -50,17 +57,42 @@ impl BFile {
         };
         let sequence = named.unwrap_or(Sequence::All);
 
-        let mut terms = Vec::new();
+        let (mut terms, mut first_values) = (Vec::new(), HashMap::new());
         for (line, content) in (1..).zip(contents).filter(|(_, it)| !it.trim().is_empty()) {
-            let term = Term::parse(line, content, sequence);
-            terms.push(
-                term.map_err(|cause| Failure::Input(format!("{name}, line {line}: {cause}")))?,
-            );
+            let fault = |cause| Failure::Input(format!("{name}, line {line}: {cause}"));
+            let term = Term::parse(line, content, sequence).map_err(fault)?;
+            let (first_line, value) = *first_values.entry(term.index).or_insert((line, term.value));
+            if value != term.value {
+                let index = term.index;
+                return Err(fault(format!("index {index} has another value on line {first_line}")));
+            }
+            terms.push(term);
         }
         if terms.is_empty() {
             return Err(Failure::Input(format!("{name} holds no term")));
         }
         Ok(Self { name, sequence, is_sequence_assumed: named.is_none(), terms })
+    }
+
+    /// The indices of a b-file rise by one. This names the first line where they do not.
+    pub(crate) fn fault_of_indices(&self) -> Option<String> {
+        let neighbours = self.terms.iter().zip(&self.terms[1..]);
+        let mut faults =
+            neighbours.filter(|(before, term)| before.index.checked_add(1) != Some(term.index));
+        let (Term { index: before, .. }, Term { line, index, .. }) = faults.next()?;
+        let fault = match index.cmp(before) {
+            Ordering::Equal => format!("index {index} repeats"),
+            Ordering::Greater => format!("the indices skip from {before} to {index}"),
+            Ordering::Less => format!("the indices go back from {before} to {index}"),
+        };
+        let others = match faults.count() {
+            0 => String::new(),
+            count => format!(" (later lines out of step: {count})"),
+        };
+        Some(format!(
+            "{}, line {line}: {fault}, but in a b-file they rise by one{others}",
+            self.name
+        ))
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct QuestionOptions {
     #[arg(long)]
     by_square: bool,
     /// Count solutions as one if a rotation or a reflection turns one into the other
+    ///
+    /// With --symmetry, this gives the classes that have at least that symmetry.
     #[arg(long)]
     pub(crate) unique: bool,
     /// Say how many of those classes hold 1, 2, 4 and 8 solutions
@@ -49,7 +51,7 @@ impl QuestionOptions {
     pub(crate) fn question(&self) -> Result<Question, Failure> {
         let rotation = self.symmetry.map(Question::from);
         let options = [
-            ("--unique", self.unique.then_some(Question::Total)),
+            ("--unique", (self.unique && rotation.is_none()).then_some(Question::Total)),
             ("--by-class", self.by_class.then_some(Question::ByClass)),
             ("--symmetry", rotation),
             ("--by-column", self.by_column.then_some(Question::ByColumn)),

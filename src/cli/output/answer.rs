@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
-use queencount::{Answer, Numbering, Problem, Question};
+use queencount::{Answer, Board, Numbering, Problem, Question};
 use serde::Serialize;
 
+use crate::cli::args::b_file::first_index_of_row;
 use crate::cli::failure::Failure;
 use crate::cli::output::{Output, Text, result};
 
@@ -14,17 +15,19 @@ type Decimal = Text<u128>;
 
 #[derive(Args)]
 pub(crate) struct AnswerFormat {
-    /// How to show a count by square [default: table]
+    /// How to show the answer; a count by square is a table by default
     #[arg(long, value_enum)]
     format: Option<Format>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
-    /// A line of counts for each row of the board
+    /// A line of counts for each row of the board, for --by-square
     Table,
-    /// A heat map
+    /// A heat map, for --by-square
     Svg,
+    /// An index and a term on each line, as in the OEIS; --by-column gives the triangle A059963
+    BFile,
 }
 
 impl AnswerFormat {
@@ -35,8 +38,11 @@ impl AnswerFormat {
     /// Refuses a format that cannot show the answer to `question`.
     pub(crate) fn check(&self, question: Question, output: Output) -> Result<(), Failure> {
         match self.format {
-            Some(_) if question != Question::BySquare => {
-                Err(Failure::Input("--format is only for a count --by-square".into()))
+            Some(Format::Table | Format::Svg) if question != Question::BySquare => {
+                Err(Failure::Input("that --format is only for a count --by-square".into()))
+            }
+            Some(Format::BFile) if matches!(question, Question::BySquare | Question::ByClass) => {
+                Err(Failure::Input(format!("a count --{question} has no b-file")))
             }
             Some(_) if output.json => {
                 Err(Failure::Input("--format does not go with --json".into()))
@@ -107,12 +113,16 @@ impl Solved<'_> {
         numbering: Numbering,
         with_size: bool,
     ) -> Result<(), Failure> {
-        let (board, first_column) =
-            (self.problem.board(), u32::from(numbering != Numbering::ZeroBased));
+        let (n, is_b_file) = (self.problem.size(), format.format == Some(Format::BFile));
+        let (first_column, with_size) = match self.answer {
+            Answer::ByColumn(_) if is_b_file => (first_index_of_row(n), false),
+            _ => (u32::from(numbering != Numbering::ZeroBased), with_size || is_b_file),
+        };
         let pair = |(label, count): (u32, u128)| format!("{label} {count}");
         let lines: Vec<String> = match self.answer {
             _ if self.unique.is_some() => self.unique.iter().map(u128::to_string).collect(),
             Answer::BySquare(rows) if format.is_svg() => {
+                let board = self.problem.constraints().cloned().map_or(Board::new(n), Ok)?;
                 return Ok(io::stdout().write_all(board.heat_map(rows, numbering)?.as_bytes())?);
             }
             Answer::BySquare(rows) => table(rows),
@@ -122,7 +132,7 @@ impl Solved<'_> {
             Answer::ByClass(classes) => classes.by_size().map(pair).into(),
             _ => vec![self.total.to_string()],
         };
-        let size = if with_size { format!("{} ", board.size()) } else { String::new() };
+        let size = if with_size { format!("{n} ") } else { String::new() };
         Ok(lines.iter().try_for_each(|line| result(format_args!("{size}{line}")))?)
     }
 }

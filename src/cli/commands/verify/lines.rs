@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::report::{print, print_json};
 use crate::cli::args::b_file::{BFile, Term};
-use crate::cli::output::{Output, Text, json_result, result, visible};
+use crate::cli::output::{Output, Text, visible};
 
 /// A line that differs.
 #[derive(Serialize)]
@@ -23,11 +24,11 @@ struct Difference {
 impl Difference {
     fn print(&self, file: &BFile, output: Output) -> std::io::Result<()> {
         if output.json {
-            return json_result(self);
+            return print_json(self);
         }
         let Self { line, n, k, value: Text(value), expected: Text(expected), source } = self;
         let (name, k) = (visible(&file.name), k.map(|k| format!(", k = {k}")).unwrap_or_default());
-        result(format_args!(
+        print(format_args!(
             "{name}, line {line}: n = {n}{k} has {value}, not {expected} ({source})"
         ))
     }

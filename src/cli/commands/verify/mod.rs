@@ -3,6 +3,7 @@
 
 mod lines;
 mod one_question;
+mod report;
 mod totals;
 
 use std::collections::HashMap;
@@ -12,7 +13,8 @@ use std::time::Duration;
 
 use clap::Args;
 use queencount::{
-    Count, Counter, MAX_N, Method, Problem, Published, Question, Sequence, UnknownName,
+    Classes, Count, Counter, Error, MAX_N, Method, Problem, Published, Question, Sequence,
+    UnknownName,
 };
 
 use crate::cli::args::b_file::BFile;
@@ -21,14 +23,12 @@ use crate::cli::args::machine::{Machine, MethodChoice};
 use crate::cli::args::sizes::Sizes;
 use crate::cli::failure::Failure;
 use crate::cli::output::progress::Reporter;
-use crate::cli::output::{Output, result};
+use crate::cli::output::{Output, remark};
+use report::Table;
 
 /// Without a range, a method stops before the size that is expected to take longer than this. All
 /// its earlier sizes together add about a fifth.
 const LONGEST_COUNT: Duration = Duration::from_secs(5);
-
-/// The verdict on a size that fails the check.
-const DIFFERS: &str = "DIFFERS";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,8 +47,8 @@ pub(crate) struct Arguments {
     /// with the published values
     #[arg(long, value_name = "FILE")]
     against: Option<PathBuf>,
-    /// The sequence to check: A000170, A002562, A032522, A033148 or A059963 [default: the one that
-    /// the b-file's name or comments give, or else A000170]
+    /// The sequence to check: A000170, A002562, A032522, A033148, A059963, A260318, A260319 or
+    /// A260320 [default: the one that the b-file's name or comments give, or else A000170]
     #[arg(long, value_name = "NUMBER", value_parser = parse_sequence)]
     sequence: Option<Sequence>,
     /// Treat the b-file as A002562 (solutions up to symmetry), as --sequence A002562 does
@@ -67,26 +67,34 @@ fn parse_sequence(text: &str) -> Result<Sequence, UnknownName> {
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let counter = arguments.machine.counter()?;
-    let range = arguments.range.as_ref().map(|text| Sizes::up_to(text, MAX_N));
-    let range = range.transpose().map_err(Failure::Input)?.map(|sizes| sizes.values);
     let named = arguments.sequence.or(arguments.unique.then_some(Sequence::Unique));
     let file = arguments.against.as_ref().map(|path| BFile::read(path, named)).transpose()?;
     let sequence = file.as_ref().map(|file| file.sequence).or(named).unwrap_or(Sequence::All);
 
+    if let Some(fault) = file.as_ref().and_then(BFile::fault_of_indices) {
+        remark(&format!("warning: {fault}"));
+    }
+
+    let method = arguments.method.map(Method::from);
+    let largest = match method {
+        Some(Method::Backtrack) => MAX_N,
+        _ => sequence.question().largest_size(),
+    };
+    let range = arguments.range.as_ref().map(|text| Sizes::up_to(text, largest));
+    let range = range.transpose().map_err(Failure::Input)?.map(|sizes| sizes.values);
     let last_in_file = file.iter().flat_map(|file| &file.terms).map(|term| term.n).max();
     let verifier = Verifier {
         counter,
         devices: &arguments.machine.devices,
-        method: arguments.method.map(Method::from),
+        method,
         is_time_limited: range.is_none(),
-        sizes: range.unwrap_or(0..=last_in_file.map_or(MAX_N, |n| n.min(MAX_N))),
+        table: Table { width: range.as_ref().map_or(15, |it| most_digits(sequence, *it.end())) },
+        sizes: range.unwrap_or(0..=last_in_file.map_or(largest, |n| n.min(largest))),
         output,
     };
     let computed = match sequence {
-        Sequence::HalfTurn => one_question::verify(&verifier, sequence, Question::HalfTurn),
-        Sequence::QuarterTurn => one_question::verify(&verifier, sequence, Question::QuarterTurn),
-        Sequence::ByColumn => one_question::verify(&verifier, sequence, Question::ByColumn),
-        _ => totals::verify(&verifier, sequence),
+        Sequence::All | Sequence::Unique => totals::verify(&verifier, sequence),
+        _ => one_question::verify(&verifier, sequence),
     }?;
 
     let mut faults = Vec::new();
@@ -99,6 +107,16 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
     if faults.is_empty() { Ok(()) } else { Err(Failure::Work(faults.join("; "))) }
 }
 
+/// Room for the terms up to size `n`, and for a heading.
+fn most_digits(sequence: Sequence, n: u32) -> usize {
+    let digits = match sequence.question() {
+        Question::QuarterTurn => n / 4 + 1,
+        Question::HalfTurn => n / 2,
+        _ => n.saturating_sub(7),
+    };
+    digits.max(10) as usize
+}
+
 /// Which sizes to count, and with what.
 struct Verifier<'a> {
     counter: Counter,
@@ -107,6 +125,7 @@ struct Verifier<'a> {
     sizes: RangeInclusive<u32>,
     /// Whether to stop before the end of `sizes`, once the counts get long.
     is_time_limited: bool,
+    table: Table,
     output: Output,
 }
 
@@ -122,7 +141,7 @@ struct Computed {
 impl Verifier<'_> {
     /// Counts `problem`, and shows the progress if that takes long.
     fn count(&self, counter: &Counter, problem: &Problem) -> Result<Count, Failure> {
-        let mut reporter = Reporter::new(problem.board().size(), self.output);
+        let mut reporter = Reporter::new(problem.size(), self.output);
         let count = counter.solve_observed(problem, |progress| {
             reporter.show(progress);
             ControlFlow::Continue(())
@@ -131,42 +150,23 @@ impl Verifier<'_> {
         Ok(count?)
     }
 
+    /// There are none if the total is so wrong that it makes no whole classes. That is no reason
+    /// to stop, because the row shows it.
+    fn classes(&self, problem: &Problem, total: u128) -> Result<Option<Classes>, Failure> {
+        match self.counter.classes(problem, total, |_| ControlFlow::Continue(())) {
+            Err(Error::Inconsistent(_)) => Ok(None),
+            classes => Ok(Some(classes?)),
+        }
+    }
+
+    fn print_heading(&self, names: &[&str]) -> std::io::Result<()> {
+        if self.output.json { Ok(()) } else { self.table.print_heading(names) }
+    }
+
     /// Whether there is time to count the next size by the same method as `last`.
     fn has_time_after(&self, last: &Count) -> bool {
         let growth = if last.method == Method::Split { 5 } else { 7 };
         !self.is_time_limited || last.elapsed * growth <= LONGEST_COUNT
-    }
-
-    /// The width of a column of counts. From n = 20 on, Q(n) has fewer than n - 8 digits.
-    fn column_width(&self) -> usize {
-        let for_range = (*self.sizes.end() as usize).saturating_sub(7).max(10);
-        if self.is_time_limited { 15 } else { for_range }
-    }
-
-    fn print_heading(&self, names: &[&str]) -> std::io::Result<()> {
-        if self.output.json {
-            return Ok(());
-        }
-        let width = self.column_width();
-        let cells: String = names.iter().map(|name| format!(" {name:>width$}")).collect();
-        result(format_args!(" n{cells}"))
-    }
-
-    fn print_row(&self, n: u32, counts: &[Option<u128>], verdict: &str) -> std::io::Result<()> {
-        let width = self.column_width();
-        let cells = counts.iter().map(|count| count.map_or("-".into(), |it| it.to_string()));
-        let cells: String = cells.map(|cell| format!(" {cell:>width$}")).collect();
-        result(format_args!("{n:>2}{cells}  {verdict}"))
-    }
-}
-
-/// The verdict on a total that contradicts no confirmed value. It names any source but the OEIS.
-fn verdict_on(total: u128, published: Option<Published>) -> String {
-    let Some(Published { count, source, .. }) = published else { return "unpublished".into() };
-    match count == total {
-        true if source.starts_with("OEIS") => "ok".into(),
-        true => format!("ok ({source})"),
-        false => format!("differs from the unconfirmed value ({source})"),
     }
 }
 

@@ -1,11 +1,12 @@
 //! Verifies A000170 and A002562 together: the total by both methods, and the unique solutions.
 
-use queencount::{Error, Method, Problem, Question, Sequence};
+use queencount::{Method, Problem, Question, Sequence};
 use serde::Serialize;
 
-use super::{Computed, DIFFERS, Verifier, contradicts, verdict_on};
+use super::report::{DIFFERS, print_json, verdict_on};
+use super::{Computed, Verifier, contradicts};
 use crate::cli::failure::Failure;
-use crate::cli::output::{Text, json_result};
+use crate::cli::output::Text;
 
 /// The counts of one size. A method that was not used has none.
 struct Row {
@@ -71,11 +72,7 @@ impl Row {
             }
         }
         let Some(total) = split.or(backtrack) else { return Ok(None) };
-        let unique = match verifier.counter.count_unique(n, total) {
-            // This is no reason to stop, because the row shows the total that is wrong.
-            Err(Error::Inconsistent(_)) => None,
-            unique => Some(unique?),
-        };
+        let unique = verifier.classes(&problem, total)?.map(|classes| classes.unique());
         Ok(Some(Self { n, total, split, backtrack, unique }))
     }
 
@@ -92,7 +89,7 @@ impl Row {
         let published = of_all.map(|it| it.count);
         let published_unique = Sequence::Unique.published(n).map(|it| it.count);
         if verifier.output.json {
-            return json_result(&RowFields {
+            return print_json(&RowFields {
                 n,
                 split: split.map(Text),
                 backtrack: backtrack.map(Text),
@@ -104,6 +101,10 @@ impl Row {
             });
         }
         let verdict = if self.differs() { DIFFERS.into() } else { verdict_on(total, of_all) };
-        verifier.print_row(n, &[split, backtrack, published, unique, published_unique], &verdict)
+        verifier.table.print_row(
+            n,
+            &[split, backtrack, published, unique, published_unique],
+            &verdict,
+        )
     }
 }
