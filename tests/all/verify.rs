@@ -23,6 +23,7 @@ fn a_b_file_is_read_as_downloaded_or_saved() {
     for file in [
         "# A000170, cf. A002562\n0 1\n4 2\n8 92\n",
         "\u{feff}# b-file\r\n\r\n0\t1\r\n 4  2 \r\n8 92 # the classic",
+        "0,1\n\"4\";\"2\"\n8.0\t92.0\n",
         "# A002562 (b-file synthesized from sequence entry)\r1 1\r4 1\r8 12\r",
     ] {
         let (status, _, errors) = run("verify --against -", file.as_bytes());
@@ -44,7 +45,11 @@ fn each_line_of_a_b_file_that_differs_is_named() {
     ];
     assert_eq!((status, named), (1, expected.to_vec()));
     assert!(errors.contains("1 unchecked") && errors.contains("that differ: 2"), "{errors}");
-    assert_refused("verify --against -", b"4 2\n5,10\n", "line 2: expected a size and a count");
+    assert_refused(
+        "verify --against -",
+        b"4 2\n12 14,200\n",
+        "line 2: expected a size and a count",
+    );
     assert_refused(
         "verify --against -",
         b"20 3.90E+10\n",

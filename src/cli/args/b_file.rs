@@ -6,6 +6,7 @@ use std::path::Path;
 
 use queencount::Sequence;
 
+use crate::cli::args::sizes::quoted;
 use crate::cli::args::text;
 use crate::cli::failure::Failure;
 
@@ -100,12 +101,18 @@ impl Term {
     fn parse(line: usize, content: &str, sequence: Sequence) -> Result<Self, String> {
         let is_triangle = sequence == Sequence::ByColumn;
         let (article, first) = if is_triangle { ("an", "index") } else { ("a", "size") };
-        let [index, value] = content.split_whitespace().collect::<Vec<_>>()[..] else {
-            return Err(format!("expected {article} {first} and a count, with space between them"));
+        // A spreadsheet may save the two with a comma or in quotes, and write 8 as 8.0.
+        let fields = content.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+        let fields =
+            fields.filter(|it| !it.is_empty()).map(|it| it.strip_suffix(".0").unwrap_or(it));
+        let [index, value] = fields.collect::<Vec<_>>()[..] else {
+            return Err(format!("expected {article} {first} and a count, not {}", quoted(content)));
         };
-        let index =
-            index.parse().map_err(|_| format!("the {first} is not a whole number below 2^32"))?;
-        let value = value.parse().map_err(|_| "the count is not a whole number below 2^128")?;
+        let fault = |name, text, bits| {
+            format!("the {name} is not a whole number below 2^{bits}: {}", quoted(text))
+        };
+        let index = index.parse().map_err(|_| fault(first, index, 32))?;
+        let value = value.parse().map_err(|_| fault("count", value, 128))?;
         let (n, k) = match index {
             _ if !is_triangle => (index, None),
             0 => return Err(format!("the indices of {sequence} start at 1")),

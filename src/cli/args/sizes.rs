@@ -47,7 +47,7 @@ pub(crate) fn parse_size_up_to(text: &str, largest: u32) -> Result<u32, String> 
     Err(format!("size {} {fault}: sizes run from 0 to {largest}", quoted(text)))
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     let cut = if text.chars().nth(LONGEST_QUOTE).is_some() { "..." } else { "" };
     format!("'{}{cut}'", text.chars().take(LONGEST_QUOTE).collect::<String>())
 }
