@@ -28,8 +28,8 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       # On Linux this builds in a manylinux container, so that the files run on old systems too.
@@ -51,12 +51,12 @@ jobs:
           cp unpacked/*.data/scripts/* README.md LICENSE-* "queencount-$TARGET"
           chmod +x "queencount-$TARGET"/queencount*
           tar -czf "queencount-$TARGET.tar.gz" "queencount-$TARGET"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheel-${{ matrix.target }}
           path: dist/*.whl
           if-no-files-found: error
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: binary-${{ matrix.target }}
           path: queencount-*.tar.gz
@@ -65,8 +65,8 @@ jobs:
   sdist:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.9"
       - name: Build the sdist, and count with what it installs
@@ -76,7 +76,7 @@ jobs:
           pip install dist/*.tar.gz
           python -c 'import queencount; assert queencount.count(16) == 14772512'
           test "$(queencount 16)" = 14772512
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: sdist
           path: dist/*.tar.gz
