@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use queencount::{
-    Board, Counter, Error, Kernel, Line, MAX_FIRST_N, MAX_PLACEMENT_N, Placement, Solution, Square,
+    Board, Counter, Error, Kernel, Line, MAX_PLACEMENT_N, Placement, Problem, Question, Solution,
+    Solutions, Square, Turn, UniqueSolutions,
 };
 
 /// What a board asks for, kept apart from the library's own record of it.
@@ -56,7 +57,10 @@ impl Puzzle {
         assert!(any.map_or(expected.is_empty(), |any| expected.contains(&any)), "{self:?}");
         for kernel in Kernel::available() {
             let counter = Counter::new().with_kernel(kernel).unwrap().with_threads(2).unwrap();
-            let total = counter.count_completions(&board).unwrap().total;
+            let total = counter
+                .solve(&Problem::new(board.clone(), Question::Total).unwrap())
+                .unwrap()
+                .total;
             assert_eq!(total, expected.len() as u128, "{kernel}, {self:?}");
         }
     }
@@ -172,8 +176,6 @@ fn first_solutions_match_oeis_a141843() {
     for row in published {
         assert_eq!(first(row.len() as u32), Some(row.iter().map(|column| column - 1).collect()));
     }
-    let too_large = Board::new(MAX_FIRST_N + 1).unwrap().first();
-    assert!(matches!(too_large, Err(Error::TooSlow { .. })));
 }
 
 #[test]
@@ -240,7 +242,7 @@ fn classes_match_oeis_a002562_when_counted_and_when_listed() {
     let published = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233];
     for (n, classes) in (0..).zip(published) {
         let total = queencount::count(n).unwrap();
-        assert_eq!(Counter::new().count_unique(n, total), Ok(classes));
+        assert_eq!(queencount::count_unique(n), Ok(classes));
         let solutions = Board::new(n).unwrap().solutions();
         let sizes: Vec<u32> = solutions.filter_map(|one| one.class_size_if_first()).collect();
         assert_eq!((sizes.len() as u128, sizes.iter().sum::<u32>().into()), (classes, total));
@@ -248,19 +250,86 @@ fn classes_match_oeis_a002562_when_counted_and_when_listed() {
 }
 
 #[test]
-fn a_wrong_total_or_size_gives_no_unique_count() {
-    for total in [91, 96, u128::MAX - 3] {
-        let outcome = Counter::new().count_unique(8, total);
-        assert!(matches!(outcome, Err(Error::Inconsistent(_))));
-    }
-    assert_eq!(Counter::new().count_unique(33, 0), Err(Error::TooLarge { n: 33, largest: 32 }));
+fn long_counts_can_be_stopped() {
+    let board = Board::new(64).unwrap().with_queen(Square::new(63, 63)).unwrap();
+    let outcome = Counter::new()
+        .solve_observed(&Problem::new(board, Question::Total).unwrap(), |_| ControlFlow::Break(()));
+    assert_eq!(outcome.unwrap_err(), Error::Stopped);
+}
+
+/// The board of size `n` on which a square is open if `is_open` holds for its row and column.
+fn open_where(n: u32, is_open: impl Fn(i32, i32) -> bool) -> Board {
+    let squares = (0..n * n).map(|place| Square::new(place / n, place % n));
+    let blocked = squares.filter(|at| !is_open(at.row as i32, at.column as i32)).collect();
+    Puzzle { blocked, ..Puzzle::plain(n) }.board()
 }
 
 #[test]
-fn long_counts_can_be_stopped() {
-    let board = Board::new(64).unwrap().with_queen(Square::new(63, 63)).unwrap();
-    let outcome = Counter::new().count_completions_observed(&board, |_| ControlFlow::Break(()));
-    assert_eq!(outcome.unwrap_err(), Error::Stopped);
-    let outcome = Counter::new().count_unique_observed(28, 0, |_| ControlFlow::Break(()));
-    assert_eq!(outcome, Err(Error::Stopped.into()));
+fn a_board_with_too_few_lines_is_settled_in_few_steps() {
+    for (name, board) in [
+        ("diagonals", open_where(22, |row, column| (row - column).abs() <= 10)),
+        ("antidiagonals", open_where(64, |row, column| (row + column - 63).abs() <= 31)),
+        ("columns", open_where(64, |row, column| row < 34 || column < 29)),
+        ("some rows", open_where(60, |row, column| row < 30 || (row - column).abs() <= 14)),
+        ("some columns", open_where(60, |row, column| column < 30 || (row - column).abs() <= 14)),
+        // Each corner gives one diagonal more, but only one of them can have a queen.
+        (
+            "after a move",
+            open_where(41, |row, column| (row - column).abs() <= 19 || (row - column).abs() == 40),
+        ),
+    ] {
+        // The observer is first called after a fixed number of steps.
+        let stop = || ControlFlow::Break(());
+        assert_eq!(board.any_observed(stop), Ok(None), "{name}");
+        assert_eq!(board.first_observed(stop), Ok(None), "{name}");
+    }
+}
+
+#[test]
+fn the_search_for_a_first_solution_reports_its_progress() {
+    let mut reports = Vec::new();
+    let outcome = Board::new(64).unwrap().first_with_progress(|settled| {
+        reports.push(settled);
+        if reports.len() < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    assert_eq!(outcome, Err(Error::Stopped));
+    assert!(reports.is_sorted() && (5..64).contains(&reports[0]), "{reports:?}");
+}
+
+fn is_unchanged_by(symmetry: Turn, solution: &Solution) -> bool {
+    let (columns, n) = (solution.columns(), solution.columns().len() as u32);
+    squares(columns).all(|Square { row, column }| match symmetry {
+        Turn::Half => columns[(n - 1 - row) as usize] == n - 1 - column,
+        Turn::Quarter => columns[column as usize] == n - 1 - row,
+    })
+}
+
+#[test]
+fn symmetric_solutions_equal_a_filtered_list() {
+    for n in 0..=13 {
+        for symmetry in [Turn::Half, Turn::Quarter] {
+            let all = Board::new(n).unwrap().solutions();
+            let expected = all.filter(|one| is_unchanged_by(symmetry, one));
+            assert!(Solutions::symmetric(n, symmetry).unwrap().eq(expected), "{n} {symmetry:?}");
+            let classes = UniqueSolutions::new(n).unwrap();
+            let expected = classes.filter(|(one, _)| is_unchanged_by(symmetry, one));
+            assert!(UniqueSolutions::symmetric(n, symmetry).unwrap().eq(expected), "{n}");
+        }
+    }
+}
+
+/// At these sizes the listing leaves out subtrees that another search has found empty.
+#[test]
+fn large_symmetric_boards_are_listed_whole_and_in_order() {
+    let all: Vec<Solution> = Solutions::symmetric(20, Turn::Half).unwrap().collect();
+    let counted = Counter::new().solve(&Problem::plain(20, Question::HalfTurn).unwrap()).unwrap();
+    assert!(all.len() as u128 == counted.total && all.is_sorted_by(|a, b| a < b));
+    for (n, symmetry) in [(33, Turn::Half), (61, Turn::Quarter)] {
+        let some: Vec<Solution> = Solutions::symmetric(n, symmetry).unwrap().take(50).collect();
+        assert!(some.len() == 50 && some.is_sorted_by(|a, b| a < b));
+        assert!(
+            some.iter().all(|one| is_solution(one.columns()) && is_unchanged_by(symmetry, one))
+        );
+    }
+    assert_eq!(Solutions::symmetric(62, Turn::Quarter).unwrap().next(), None);
 }

@@ -1,4 +1,4 @@
-//! `list`, `first`, `check` and the conditions of `count`, as users see them.
+//! `list`, `first` and the conditions of `count`, as users see them.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -85,28 +85,6 @@ fn each_format_is_as_documented() {
 }
 
 #[test]
-fn check_accepts_whatever_list_and_first_write() {
-    for (source, boards) in [
-        ("list 1", 1),
-        ("list 4", 2),
-        ("list 8", 92),
-        ("list 8 --unique", 12),
-        ("list 10 --limit 3", 3),
-        ("list 12 --limit 3 --queen 5,5", 3),
-        ("first 11", 1),
-        ("first 101 --any", 1),
-    ] {
-        for options in
-            FORMATS.iter().flat_map(|one| [one.to_string(), format!("{one} --one-based")])
-        {
-            let Run { status, out, remarks } =
-                run("check", printed(&format!("{source} {options}")));
-            assert_eq!((status, out.lines().count()), (0, boards), "{source} {options}: {remarks}");
-        }
-    }
-}
-
-#[test]
 fn unique_counts_and_lists_classes() {
     assert_eq!(printed("6..8 --unique"), "6 1\n7 6\n8 12\n");
     let object: Value = serde_json::from_str(&printed("8 --unique --json")).unwrap();
@@ -146,49 +124,6 @@ fn constraints_apply_to_count_list_and_first() {
 }
 
 #[test]
-fn check_names_the_queens_and_their_line() {
-    assert_eq!(printed("check 1,3,0,2"), "valid: 4 queens on a board of 4 by 4\n");
-    assert_eq!(printed("check 2 4 1 3"), "valid: 4 queens on a board of 4 by 4 (one-based)\n");
-    let Run { status, out, .. } = run("check b1 d2 a3 b4", "");
-    assert_eq!(status, 1);
-    assert!(out.starts_with("invalid") && out.contains("b1 and b4 share column b"), "{out}");
-
-    let Run { status, out, remarks } = run("check -", "1 3 0 2\n0 1\n");
-    assert!(status == 1 && out.contains("\n2: invalid") && remarks.contains("1 of 2"), "{out}");
-    let verdict: Value = serde_json::from_str(&run("check --json", "0 ".repeat(200)).out).unwrap();
-    assert_eq!(verdict["conflicts"][0], json!({"queens": [[0, 0], [1, 0]], "line": "column"}));
-    assert_eq!((&verdict["valid"], &verdict["more_conflicts"]), (&json!(false), &json!(99)));
-}
-
-#[test]
-fn the_summary_counts_lines_passed_over_and_duplicates() {
-    let summary = |input| run("check", input).remarks;
-    assert_eq!(summary("1 3 0 2\n\n"), "");
-    assert_eq!(summary("Found:\n1 3 0 2"), "the placement is a solution; 1 line was passed over\n");
-    assert_eq!(
-        summary("# two\n2 0 3 1\n1 3 0 2\n------\nc4 b1 d2 a3\n3\n"),
-        "all 3 placements are solutions; 3 lines were passed over; \
-         1 is a duplicate (placement 3 repeats placement 2)\n"
-    );
-    assert_eq!(
-        summary("Try\n1 3 0 2\n0 1 2 3\n1 3 0 2\n2 4 1 3"),
-        "error: invalid: 1 of 4 placements; 1 line was passed over; \
-         2 are duplicates (placement 3 repeats placement 1)\n"
-    );
-}
-
-#[test]
-fn an_ambiguous_text_names_the_option_that_settles_it() {
-    let numbered = "1 2 4 1 3\n2 3 1 4 2\n";
-    assert_fails("check", numbered, 2, "--form vector or --form numbered");
-    assert_eq!(run("check --form numbered", numbered).status, 0);
-    assert_eq!(run("check --form vector", numbered).status, 1);
-    assert_eq!(run("check --form pairs 0 1 1 3 2 0 3 2", "").status, 0);
-    assert_fails("check --form chess", numbered, 2, "expected the form chess");
-    assert_fails("check --form fen", "", 2, "vector, numbered, pairs, chess, grid");
-}
-
-#[test]
 fn sizes_on_standard_input_are_read_as_the_other_inputs_are() {
     let utf16 = "\u{feff}4\r\n5\r\n6".encode_utf16();
     let little: Vec<u8> = utf16.clone().flat_map(u16::to_le_bytes).collect();
@@ -213,26 +148,23 @@ fn each_size_is_counted_as_soon_as_its_line_has_come() {
 }
 
 #[test]
-fn files_are_read_as_windows_saves_them() {
-    let text = "\u{feff}Titel\r\n.\t♛\t.\t.\r\n.\t.\t.\t♛\r\n♛\t.\t.\t.\r\n.\t.\t♛\t.\r\n";
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let ansi = b"L\xf6sung\r\n0;1;0;0\r\n0;0;0;1\r\n1;0;0;0\r\n0;0;1;0\r\n";
-    for bytes in [text.as_bytes(), &utf16, ansi] {
-        std::fs::write(folder().join("saved.txt"), bytes).unwrap();
-        assert!(printed("check saved.txt").starts_with("valid"));
-        assert_eq!(printed("list --board saved.txt"), "1 3 0 2\n");
-    }
-    assert_fails("check lost.txt saved.txt", "", 2, "lost.txt: ");
-}
-
-#[test]
 fn what_cannot_be_done_gets_one_line_that_names_the_cause() {
     std::fs::File::create(folder().join("huge.txt")).unwrap().set_len(257 << 20).unwrap();
-    std::fs::write(folder().join("2413"), "").unwrap();
     for (arguments, status, cause) in [
         ("first 2", 1, "no solution"),
         ("first 3 --any", 1, "no solution"),
-        ("first 100", 2, "--any"),
+        ("first 65", 2, "--any"),
+        ("first 1..65", 2, "'first 1..65 --any'"),
+        ("first 64 --time-limit 50ms", 3, "at the time limit; the search for n = 64 is unfinished"),
+        ("first 4..5 --format svg", 2, "not a range"),
+        ("first 1000..1001 --any --ascii", 2, "too large to draw"),
+        ("first 4 --format b-file --any", 2, "does not go with --any"),
+        ("first 4 --format b-file --json", 2, "does not go with --json"),
+        ("first 4 --format b-file --block 0,0", 2, "plain boards"),
+        ("list 4 --format b-file", 2, "only 'first'"),
+        ("list 64 --time-limit 50ms", 3, "unfinished, with 0 solutions"),
+        ("list 8 --symmetry half-turn --block 0,0", 2, "symmetries"),
+        ("list 8 --symmetry mirror", 2, "half-turn, quarter-turn"),
         ("first 10000001 --any", 2, "too large"),
         ("first 65 --any --block 0,0", 2, "from 0 to 64"),
         ("first 1001 --any --format board", 2, "too large to draw"),
@@ -258,15 +190,9 @@ fn what_cannot_be_done_gets_one_line_that_names_the_cause() {
         ("8 --queen 3", 2, "such as 3,1"),
         ("8 --board lost.txt", 2, "lost.txt: "),
         ("8 --board huge.txt", 2, "4 MiB"),
-        ("check huge.txt", 2, "256 MiB"),
-        ("check lost.txt", 2, "neither a file nor a placement"),
-        ("check 2413", 2, "both a placement and a file"),
-        ("check 0 4 1 3", 2, "one-based"),
-        ("check", 2, "found no placement"),
     ] {
         assert_fails(arguments, "", status, cause);
     }
-    assert_fails("check", "PK\x03\x04\0\0", 2, "not text");
     std::fs::remove_file(folder().join("huge.txt")).unwrap();
 }
 
@@ -277,4 +203,40 @@ fn a_list_without_end_stops_quietly_with_its_reader() {
     let output = child.wait_with_output().unwrap();
     assert!(line.starts_with("0 2 4 1 3 "), "{line}");
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn first_takes_a_range() {
+    let Run { status, out, remarks } = run("first 3..5", "");
+    assert_eq!((status, out.as_str()), (0, "1 3 0 2\n0 2 4 1 3\n"));
+    assert_eq!(remarks, "there is no solution for n = 3\n");
+    for options in FORMATS.iter().filter(|options| !options.ends_with("svg")) {
+        let Run { status, out, remarks } = run("check", printed(&format!("first 4..6 {options}")));
+        assert_eq!((status, out.lines().count()), (0, 3), "{options}: {remarks}");
+    }
+}
+
+#[test]
+fn first_writes_the_b_file_of_a141843() {
+    let start = "1 1\n2 0\n3 0\n4 0\n5 0\n6 0\n7 2\n8 4\n9 1\n10 3\n";
+    assert_eq!(printed("first 0..4 --format b-file"), start);
+    assert_eq!(printed("first 5 --format b-file"), "11 1\n12 3\n13 5\n14 2\n15 4\n");
+}
+
+#[test]
+fn a_list_that_meets_its_time_limit_keeps_what_it_found() {
+    let Run { status, out, remarks } = run("list 18 --time-limit 0.3", "");
+    let total = format!("with {} solutions\n", out.lines().count());
+    assert!(status == 3 && out.ends_with('\n') && remarks.ends_with(&total), "{remarks}");
+}
+
+#[test]
+fn symmetric_solutions_are_listed_in_every_format() {
+    for (source, boards) in [("quarter-turn", 8), ("half-turn", 80), ("half-turn --unique", 22)] {
+        for options in FORMATS {
+            let listed = printed(&format!("list 12 --symmetry {source} {options}"));
+            let Run { status, out, remarks } = run("check", listed);
+            assert_eq!((status, out.lines().count()), (0, boards), "{source} {options}: {remarks}");
+        }
+    }
 }

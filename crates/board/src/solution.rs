@@ -49,6 +49,12 @@ impl Solution {
         Ok(Some(Self(columns)))
     }
 
+    /// For the other crates' searches, which vouch that no two of these queens attack each other.
+    #[doc(hidden)]
+    pub fn from_search(columns: Vec<u32>) -> Self {
+        Self(columns)
+    }
+
     pub(crate) fn from_bytes(columns: &[u8]) -> Self {
         Self(columns.iter().map(|&column| column.into()).collect())
     }

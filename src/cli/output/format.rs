@@ -22,7 +22,7 @@ pub(crate) struct FormatOptions {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum FormatName {
+pub(crate) enum FormatName {
     /// The queen's column in each row, such as 1 3 0 2
     Vector,
     /// A drawing of the board, with labels for its rows and columns
@@ -33,6 +33,8 @@ enum FormatName {
     Coords,
     /// One picture of all the boards, to open in a browser
     Svg,
+    /// For 'first' only: the terms of OEIS A141843, one to a line, each after its index
+    BFile,
 }
 
 /// A solution, with the size of its class if it stands for its rotations and reflections.
@@ -42,6 +44,14 @@ pub(crate) struct Entry {
 }
 
 impl FormatOptions {
+    pub(crate) fn is(&self, name: FormatName) -> bool {
+        self.format == Some(name)
+    }
+
+    pub(crate) fn takes_several_lines(&self) -> bool {
+        self.format.map_or(self.ascii, |it| matches!(it, FormatName::Board | FormatName::Matrix))
+    }
+
     /// A printer for solutions of size `n`. Its drawings show the blocked squares of `board`.
     pub(crate) fn printer(
         &self,
@@ -57,6 +67,9 @@ impl FormatOptions {
             (Some(FormatName::Matrix), _) => Format::Matrix,
             (Some(FormatName::Coords), _) => Format::Coords,
             (Some(FormatName::Svg), _) => Format::Svg,
+            (Some(FormatName::BFile), _) => {
+                return Err(Failure::Input("only 'first' writes solutions as a b-file".into()));
+            }
         };
         if output.json && format != Format::Vector {
             return Err(Failure::Input("--json writes vectors: drop --format or --ascii".into()));

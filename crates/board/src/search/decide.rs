@@ -2,12 +2,15 @@
 //!
 //! One full search runs until it has an answer. An unlucky early choice can hold it up for years,
 //! even on a board with plenty of solutions. So it alternates with probes, which are short searches
-//! that start afresh with other random choices.
+//! that start afresh with other random choices. A position that holds a search up is also tested by
+//! [matching](super::matching), which would cost too much at every step.
 
 use std::ops::ControlFlow;
 
-use super::observer::{Poll, never_stop, polling};
+use super::matching::has_enough_lines;
+use super::observer::{Observer, unobserved};
 use super::position::{Columns, Moves, Position, ROWS};
+use super::symmetry::Turn;
 use super::with_features;
 use crate::{Board, Error, Solution};
 use queencount_simd::Instructions;
@@ -16,69 +19,69 @@ use queencount_simd::Instructions;
 const PROBE_STEPS: u64 = 256;
 /// The full search takes this many steps for each step of a probe.
 const FULL_SEARCH_SHARE: u64 = 4;
-/// This many steps take a few milliseconds.
-const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
+/// These steps take some dozens of times as long as the matchings of one position.
+const STEPS_BETWEEN_MATCHINGS: u64 = 1024;
 
 impl Board {
     /// Some solution, or `None` if there is none. It is the same one each time, and is found far
     /// sooner than [`Board::first`].
     pub fn any(&self) -> Option<Solution> {
-        let Ok(solution) = self.any_polled(&mut never_stop);
-        solution
+        unobserved(|observe| self.any_observed(observe))
     }
 
-    /// As [`Board::any`], and calls `observe` about ten times a second while it searches.
+    /// As [`Board::any`], and calls `observe` many times a second while it searches.
     ///
     /// # Errors
     /// [`Error::Stopped`], once `observe` has returned `Break`.
     pub fn any_observed(
         &self,
-        observe: impl FnMut() -> ControlFlow<()>,
+        mut observe: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Option<Solution>, Error> {
-        self.any_polled(&mut polling(observe))
-    }
-
-    fn any_polled<E>(&self, poll: &mut impl Poll<E>) -> Result<Option<Solution>, E> {
         let (position, mut columns) = Position::of(self);
-        let mut decider = Decider::new(Instructions::fastest(), self.size());
-        let is_solved = decider.solve(&position, &mut columns, poll)?;
+        let mut decider = Decider::new(Instructions::fastest(), self.size(), None);
+        let is_solved =
+            decider.solve(&position, &mut columns, &mut Observer::new(&mut |_| observe()))?;
         Ok(is_solved.then(|| Solution::from_bytes(&columns[..self.size() as usize])))
     }
 }
 
 pub(super) struct Decider {
     instructions: Instructions,
-    full: Search,
-    probe: Search,
+    full: Backtracker,
+    probe: Backtracker,
 }
 
 impl Decider {
-    pub(super) fn new(instructions: Instructions, n: u32) -> Self {
-        Self { instructions, full: Search::new(n, 0), probe: Search::new(n, 1) }
+    /// With a `symmetry`, only the solutions that have it count.
+    pub(super) fn new(instructions: Instructions, n: u32, symmetry: Option<Turn>) -> Self {
+        let [full, probe] = [0, 1].map(|seed| Backtracker::new(n, symmetry, seed));
+        Self { instructions, full, probe }
     }
 
     /// Whether `position` has a solution. If so, its empty rows are filled in `columns`.
-    pub(super) fn solve<E>(
+    pub(super) fn solve(
         &mut self,
         position: &Position,
         columns: &mut Columns,
-        poll: &mut impl Poll<E>,
-    ) -> Result<bool, E> {
+        observer: &mut Observer,
+    ) -> Result<bool, Error> {
         if position.rows().is_empty() {
             return Ok(true);
         }
         self.full.start(position);
-        let mut turn = 0_u64;
+        let mut round = 0_u64;
         loop {
-            turn += 1;
+            round += 1;
             // Each length of probe is tried half as often as the one before.
-            let steps = PROBE_STEPS << turn.trailing_zeros();
+            let steps = PROBE_STEPS << round.trailing_zeros();
             let full_steps = steps * FULL_SEARCH_SHARE;
-            if let Some(is_solved) = self.full.run(self.instructions, full_steps, columns, poll)? {
+            if let Some(is_solved) =
+                self.full.run(self.instructions, full_steps, columns, observer)?
+            {
                 return Ok(is_solved);
             }
             self.probe.start(position);
-            if let Some(is_solved) = self.probe.run(self.instructions, steps, columns, poll)? {
+            if let Some(is_solved) = self.probe.run(self.instructions, steps, columns, observer)? {
                 return Ok(is_solved);
             }
         }
@@ -87,40 +90,48 @@ impl Decider {
 
 /// Backtracking that can pause. It fills the row or column with the fewest open squares next, and
 /// tries those squares in a random order.
-struct Search {
+struct Backtracker {
     n: u32,
+    symmetry: Option<Turn>,
     /// Each position on the path, with the moves that it has yet to try.
     path: Vec<(Position, Moves)>,
     depth: usize,
+    /// This many positions at the start of the path are known to have enough lines.
+    matched: usize,
     columns: Columns,
     random: fastrand::Rng,
 }
 
-impl Search {
-    fn new(n: u32, seed: u64) -> Self {
+impl Backtracker {
+    fn new(n: u32, symmetry: Option<Turn>, seed: u64) -> Self {
         let path = vec![(Position::FULL, Moves::default()); n as usize + 1];
-        Self { n, path, depth: 0, columns: [0; ROWS], random: fastrand::Rng::with_seed(seed) }
+        let random = fastrand::Rng::with_seed(seed);
+        Self { n, symmetry, path, depth: 0, matched: 0, columns: [0; ROWS], random }
     }
 
     fn start(&mut self, position: &Position) {
         self.path[0] = (position.clone(), position.tightest_line());
         self.depth = 0;
+        self.matched = 0;
     }
 
     /// As [`Decider::solve`], or `None` if `steps` were too few.
-    fn run<E>(
+    fn run(
         &mut self,
         instructions: Instructions,
         mut steps: u64,
         to: &mut Columns,
-        poll: &mut impl Poll<E>,
-    ) -> Result<Option<bool>, E> {
+        observer: &mut Observer,
+    ) -> Result<Option<bool>, Error> {
         let mut is_solved = None;
         while steps > 0 && is_solved.is_none() {
-            poll()?;
-            let stretch = steps.min(STEPS_BETWEEN_POLLS);
+            let stretch = steps.min(STEPS_BETWEEN_MATCHINGS);
+            observer.allow(stretch)?;
             steps -= stretch;
             is_solved = with_features!(instructions, self.take_steps(stretch));
+            if is_solved.is_none() && stretch == STEPS_BETWEEN_MATCHINGS {
+                self.match_next_position();
+            }
         }
         if is_solved == Some(true) {
             for &row in self.path[0].0.rows() {
@@ -128,6 +139,20 @@ impl Search {
             }
         }
         Ok(is_solved)
+    }
+
+    /// Tests the first position on the path that is untested, and gives it up if it lacks lines.
+    fn match_next_position(&mut self) {
+        if self.matched > self.depth {
+            return;
+        }
+        let (position, moves) = &mut self.path[self.matched];
+        if has_enough_lines(position) {
+            self.matched += 1;
+        } else {
+            *moves = Moves::default();
+            self.depth = self.matched;
+        }
     }
 
     #[inline(always)]
@@ -140,11 +165,16 @@ impl Search {
                 if self.depth == 0 {
                     return Some(false);
                 }
+                self.matched = self.matched.min(self.depth);
                 self.depth -= 1;
                 continue;
             };
-            self.columns[usize::from(position.rows()[queen.index])] = queen.column;
+            let square = position.square(queen);
+            self.columns[square.row as usize] = queen.column;
             position.play(queen, child);
+            if let Some(turn) = self.symmetry {
+                turn.add_images(self.n, square, child, &mut self.columns);
+            }
             if child.rows().is_empty() {
                 return Some(true);
             }

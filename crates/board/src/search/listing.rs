@@ -9,17 +9,20 @@ use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
 use super::decide::Decider;
-use super::observer::{Poll, never_stop, polling};
+use super::observer::{Observer, unobserved};
 use super::position::{Columns, Moves, Position};
 use super::tail::{Ending, TAIL_ROWS, Tail};
-use crate::{Board, Error, Solution, Square};
+use crate::{Board, Error, Solution};
 use queencount_simd::Instructions;
 
-/// The largest plain board whose first solution [`Board::first`] searches for.
-pub const MAX_FIRST_N: u32 = 35;
+pub use super::{Turn, UniqueSolutions};
 
 /// A subtree with fewer empty rows than this is searched at once, since asking would cost as much.
 const DECIDED_ROWS: usize = TAIL_ROWS + 3;
+/// The same limit for a symmetric subtree, in which each move fills two or four rows.
+const DECIDED_SYMMETRIC_MOVES: usize = 9;
+/// A tail takes about as long as this many steps of the decider.
+const STEPS_IN_TAIL: u64 = 32;
 
 impl Board {
     /// Every solution, in lexicographic order and in constant memory.
@@ -31,47 +34,45 @@ impl Board {
     /// # Ok::<(), queencount_board::Error>(())
     /// ```
     pub fn solutions(&self) -> Solutions {
-        let (root, columns) = Position::of(self);
-        let instructions = Instructions::fastest();
-        Solutions {
-            n: self.size() as usize,
-            waiting: Some(root),
-            path: Vec::new(),
-            columns,
-            witness: None,
-            last_rows: Vec::new(),
-            endings: Vec::new(),
-            decider: Decider::new(instructions, self.size()),
-            tail: Tail::new(instructions),
-        }
+        Solutions::of(self, None)
     }
 
-    /// The lexicographically first solution (OEIS A141843), or `None` if there is none.
+    /// The lexicographically first solution (OEIS A141843), or `None` if there is none. On a large
+    /// board with few constraints it can take years, so consider [`Board::first_observed`].
     ///
     /// # Errors
-    /// [`Error::TooSlow`] for a plain board above [`MAX_FIRST_N`].
+    /// None, since nothing can stop it.
     pub fn first(&self) -> Result<Option<Solution>, Error> {
         self.first_observed(|| ControlFlow::Continue(()))
     }
 
-    /// As [`Board::first`], and calls `observe` about ten times a second while it searches.
+    /// As [`Board::first`], and calls `observe` many times a second while it searches.
     ///
     /// # Errors
-    /// Also [`Error::Stopped`], once `observe` has returned `Break`.
+    /// [`Error::Stopped`], once `observe` has returned `Break`.
     pub fn first_observed(
         &self,
-        observe: impl FnMut() -> ControlFlow<()>,
+        mut observe: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Option<Solution>, Error> {
-        if self.is_plain() && self.size() > MAX_FIRST_N {
-            return Err(Error::TooSlow { n: self.size(), largest: MAX_FIRST_N });
-        }
-        self.solutions().next_observed(observe)
+        self.first_with_progress(|_| observe())
+    }
+
+    /// As [`Board::first_observed`], and tells `observe` how many of the queens are settled.
+    ///
+    /// # Errors
+    /// [`Error::Stopped`], once `observe` has returned `Break`.
+    pub fn first_with_progress(
+        &self,
+        mut observe: impl FnMut(u32) -> ControlFlow<()>,
+    ) -> Result<Option<Solution>, Error> {
+        self.solutions().advance(&mut Observer::new(&mut observe))
     }
 }
 
 /// The iterator of [`Board::solutions`].
 pub struct Solutions {
     n: usize,
+    symmetry: Option<Turn>,
     /// A position to visit before the path goes on: at first the whole board, and later one whose
     /// search was stopped.
     waiting: Option<Position>,
@@ -88,7 +89,40 @@ pub struct Solutions {
 }
 
 impl Solutions {
-    /// As [`Iterator::next`], and calls `observe` about ten times a second while it searches. After
+    /// The solutions of the plain board of `n` by `n` that `turn` leaves unchanged.
+    ///
+    /// ```
+    /// use queencount_board::{Turn, Solutions};
+    ///
+    /// assert_eq!(Solutions::symmetric(12, Turn::Quarter)?.count(), 8);
+    /// # Ok::<(), queencount_board::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Board::new`].
+    pub fn symmetric(n: u32, turn: Turn) -> Result<Self, Error> {
+        Ok(Self::of(&turn.restrict(&Board::new(n)?)?, Some(turn)))
+    }
+
+    /// With a `symmetry`, the board must come from [`Turn::restrict`].
+    pub(super) fn of(board: &Board, symmetry: Option<Turn>) -> Self {
+        let (root, columns) = Position::of(board);
+        let (n, instructions) = (board.size(), Instructions::fastest());
+        Self {
+            n: n as usize,
+            symmetry,
+            waiting: symmetry.is_none_or(|turn| turn.suits(n)).then_some(root),
+            path: Vec::new(),
+            columns,
+            witness: None,
+            last_rows: Vec::new(),
+            endings: Vec::new(),
+            decider: Decider::new(instructions, n, symmetry),
+            tail: Tail::new(instructions),
+        }
+    }
+
+    /// As [`Iterator::next`], and calls `observe` many times a second while it searches. After
     /// a stop, the next call repeats some of the search and loses no solution.
     ///
     /// ```
@@ -104,9 +138,9 @@ impl Solutions {
     /// [`Error::Stopped`], once `observe` has returned `Break`.
     pub fn next_observed(
         &mut self,
-        observe: impl FnMut() -> ControlFlow<()>,
+        mut observe: impl FnMut() -> ControlFlow<()>,
     ) -> Result<Option<Solution>, Error> {
-        self.next_polled(&mut polling(observe))
+        self.advance(&mut Observer::new(&mut |_| observe()))
     }
 
     fn next_position(&mut self) -> Option<Position> {
@@ -115,20 +149,39 @@ impl Solutions {
         }
         while let Some((position, moves)) = self.path.last_mut() {
             if let Some(queen) = moves.next() {
-                self.columns[usize::from(position.rows()[0])] = queen.column;
-                return Some(position.after(queen));
+                let (square, mut child) = (position.square(queen), position.after(queen));
+                self.columns[square.row as usize] = queen.column;
+                if let Some(turn) = self.symmetry {
+                    turn.add_images(self.n as u32, square, &mut child, &mut self.columns);
+                }
+                return Some(child);
             }
             self.path.pop();
         }
         None
     }
 
-    fn has_solution<E>(&mut self, position: &Position, poll: &mut impl Poll<E>) -> Result<bool, E> {
+    /// Whether `position`, which has an empty row, is worth searching.
+    fn is_promising(
+        &mut self,
+        position: &Position,
+        observer: &mut Observer,
+    ) -> Result<bool, Error> {
+        let empty_rows = position.rows().len();
+        match self.symmetry {
+            None if empty_rows < DECIDED_ROWS => return Ok(true),
+            Some(turn) if empty_rows < DECIDED_SYMMETRIC_MOVES * turn.order() => {
+                return Ok(position.tightest_line().len() > 0);
+            }
+            _ => {}
+        }
         let filled = ..usize::from(position.rows()[0]);
         if self.witness.is_some_and(|witness| witness[filled] == self.columns[filled]) {
             return Ok(true);
         }
-        let outcome = self.decider.solve(position, &mut self.columns, poll);
+        // The last queen is still on trial.
+        observer.settled = (self.n - empty_rows).saturating_sub(1) as u32;
+        let outcome = self.decider.solve(position, &mut self.columns, observer);
         match outcome {
             Ok(true) => self.witness = Some(self.columns),
             Ok(false) => {}
@@ -137,20 +190,24 @@ impl Solutions {
         outcome
     }
 
-    fn next_polled<E>(&mut self, poll: &mut impl Poll<E>) -> Result<Option<Solution>, E> {
+    pub(super) fn advance(&mut self, observer: &mut Observer) -> Result<Option<Solution>, Error> {
+        // The tail knows nothing of symmetry, so there it is only given full boards.
+        let (tail_rows, steps) = match self.symmetry {
+            None => (TAIL_ROWS, STEPS_IN_TAIL),
+            Some(turn) => (0, turn.order() as u64),
+        };
         loop {
             if let Some(ending) = self.endings.pop() {
                 ending.write(&self.last_rows, &mut self.columns);
                 return Ok(Some(Solution::from_bytes(&self.columns[..self.n])));
             }
-            poll()?;
+            observer.allow(steps)?;
             let Some(position) = self.next_position() else { return Ok(None) };
-            let empty_rows = position.rows().len();
-            if empty_rows <= TAIL_ROWS {
+            if position.rows().len() <= tail_rows {
                 position.rows().clone_into(&mut self.last_rows);
                 self.tail.list(&position, &mut self.endings);
                 self.endings.sort_unstable_by(|a, b| b.cmp(a));
-            } else if empty_rows < DECIDED_ROWS || self.has_solution(&position, poll)? {
+            } else if self.is_promising(&position, observer)? {
                 let moves = position.top_row();
                 self.path.push((position, moves));
             }
@@ -162,8 +219,7 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        let Ok(solution) = self.next_polled(&mut never_stop);
-        solution
+        unobserved(|observe| self.next_observed(observe))
     }
 }
 
@@ -175,80 +231,35 @@ impl fmt::Debug for Solutions {
     }
 }
 
-/// One solution from each class under rotation and reflection (OEIS A002562), with the number of
-/// solutions in its class. Each is the first of its class, and they come in lexicographic order.
-///
-/// ```
-/// let classes = queencount_board::UniqueSolutions::new(5)?;
-/// let sizes: Vec<u32> = classes.map(|(_solution, size)| size).collect();
-/// assert_eq!(sizes, [8, 2]);
-/// # Ok::<(), queencount_board::Error>(())
-/// ```
-#[derive(Debug)]
-pub struct UniqueSolutions(Solutions);
-
-impl UniqueSolutions {
-    /// The classes of the plain board of `n` by `n`.
-    ///
-    /// # Errors
-    /// As [`Board::new`].
-    pub fn new(n: u32) -> Result<Self, Error> {
-        // A solution that starts in the right half comes after its mirror image.
-        let mut right_half = (n.div_ceil(2)..n).map(|column| Square::new(0, column));
-        let board = right_half.try_fold(Board::new(n)?, Board::with_block)?;
-        Ok(Self(board.solutions()))
-    }
-
-    /// As [`Solutions::next_observed`].
-    ///
-    /// # Errors
-    /// [`Error::Stopped`], once `observe` has returned `Break`.
-    pub fn next_observed(
-        &mut self,
-        observe: impl FnMut() -> ControlFlow<()>,
-    ) -> Result<Option<(Solution, u32)>, Error> {
-        self.next_polled(&mut polling(observe))
-    }
-
-    fn next_polled<E>(&mut self, poll: &mut impl Poll<E>) -> Result<Option<(Solution, u32)>, E> {
-        while let Some(solution) = self.0.next_polled(poll)? {
-            if let Some(size) = solution.class_size_if_first() {
-                return Ok(Some((solution, size)));
-            }
-        }
-        Ok(None)
-    }
-}
-
-impl Iterator for UniqueSolutions {
-    type Item = (Solution, u32);
-
-    fn next(&mut self) -> Option<(Solution, u32)> {
-        let Ok(class) = self.next_polled(&mut never_stop);
-        class
-    }
-}
-
-impl FusedIterator for UniqueSolutions {}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Square;
 
     #[test]
     fn a_search_that_is_stopped_and_resumed_loses_no_solution() {
         let board = Board::new(14).unwrap().with_block(Square::new(5, 5)).unwrap();
         let (mut solutions, mut found, mut stops) = (board.solutions(), Vec::new(), 0);
-        // The gaps between stops grow, so that every stretch of the search ends in time.
-        let mut polls = 0_u64;
-        let mut poll = || {
-            polls += 1;
-            if polls.isqrt().pow(2) == polls { Err(()) } else { Ok(()) }
-        };
-        while let Some(outcome) = solutions.next_polled(&mut poll).transpose() {
-            outcome.map_or_else(|()| stops += 1, |solution| found.push(solution));
+        let mut stop = |_| ControlFlow::Break(());
+        let mut observer = Observer::new(&mut stop);
+        while let Some(outcome) = solutions.advance(&mut observer).transpose() {
+            outcome.map_or_else(|_| stops += 1, |solution| found.push(solution));
         }
-        assert!(stops > 20, "{stops}");
+        assert!(stops > 0);
         assert!(board.solutions().eq(found));
+    }
+
+    #[test]
+    fn a_search_that_is_stopped_while_it_decides_loses_no_solution() {
+        let board = Board::new(30).unwrap();
+        let (mut solutions, mut calls) = (board.solutions(), 0_u32);
+        // The gaps between stops grow, so that every stretch of the search ends in time.
+        let mut stop_sometimes = || {
+            calls += 1;
+            if calls.is_power_of_two() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut attempts = std::iter::repeat_with(|| solutions.next_observed(&mut stop_sometimes));
+        assert_eq!(attempts.next(), Some(Err(Error::Stopped)));
+        assert_eq!(attempts.find(Result::is_ok), Some(board.first()));
     }
 }

@@ -1,12 +1,19 @@
 //! Positions of a board that may hold queens and blocked squares, and the searches that find a
 //! solution or list them all.
 
+mod classes;
 mod decide;
 pub(crate) mod listing;
+mod matching;
 mod observer;
 pub mod position;
+mod symmetry;
 pub mod tail;
 mod vector_tail;
+
+pub use classes::UniqueSolutions;
+pub use listing::Solutions;
+pub use symmetry::Turn;
 
 /// Evaluates `body` with the CPU features of `instructions` enabled. Scalar code gains from its
 /// bit counts and shifts. All that `body` calls must be `#[inline(always)]`.

@@ -1,6 +1,6 @@
 //! What is left of a board once some queens stand on it, and where to put the next.
 
-use crate::{Board, MAX_BOARD_N};
+use crate::{Board, MAX_BOARD_N, Square};
 
 pub const ROWS: usize = MAX_BOARD_N as usize;
 
@@ -44,12 +44,21 @@ impl Position {
             position.open[row] = empty_columns & !blocked;
         }
         let mut columns = [0; ROWS];
-        for queen in board.queens() {
-            let index = position.rows().partition_point(|&row| u32::from(row) < queen.row);
-            columns[queen.row as usize] = queen.column as u8;
-            position = position.after(Move { index, column: queen.column as u8 });
-        }
+        board.queens().iter().for_each(|&queen| position.add(queen, &mut columns));
         (position, columns)
+    }
+
+    /// Puts a queen on an open square, and notes its column.
+    pub(super) fn add(&mut self, queen: Square, columns: &mut Columns) {
+        let index = self.rows().partition_point(|&row| u32::from(row) < queen.row);
+        columns[queen.row as usize] = queen.column as u8;
+        *self = self.after(Move { index, column: queen.column as u8 });
+    }
+
+    /// The square that `queen` would take.
+    #[inline(always)]
+    pub(super) fn square(&self, queen: Move) -> Square {
+        Square::new(self.rows[queen.index].into(), queen.column.into())
     }
 
     #[inline(always)]
