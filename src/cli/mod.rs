@@ -8,7 +8,6 @@ mod output;
 mod published;
 mod saving;
 mod stop;
-mod unique;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
