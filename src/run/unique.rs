@@ -3,7 +3,7 @@
 //! Beside a total, they need the solutions that a half and a quarter turn leave unchanged. Those
 //! cost little, and they also check the total, since the three counts must make whole classes.
 
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::ControlFlow;
 
 use super::counter::Counter;
 use super::scheduler::Progress;
@@ -76,37 +76,5 @@ impl Counter {
             self.classes(problem, total, observe)?;
         }
         Ok(())
-    }
-
-    /// The number of solutions up to rotation and reflection (OEIS A002562).
-    ///
-    /// ```
-    /// assert_eq!(queencount::Counter::new().count_classes(8)?, 12);
-    /// # Ok::<(), queencount::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As [`Counter::count_unique`].
-    pub fn count_classes(&self, n: u32) -> Result<u128, Error> {
-        self.count_unique(n, self.count(n)?.total)
-    }
-
-    /// As [`Counter::count_classes`], for a caller who has the `total` of all solutions already.
-    ///
-    /// # Errors
-    /// [`Error::Inconsistent`] if `total` does not fit the symmetric solutions, or differs from a
-    /// confirmed published value. Otherwise as [`Counter::count`].
-    pub fn count_unique(&self, n: u32, total: u128) -> Result<u128, Error> {
-        self.count_unique_observed(n, total, |_| Continue(()))
-    }
-
-    /// Use [`Counter::classes`].
-    pub fn count_unique_observed(
-        &self,
-        n: u32,
-        total: u128,
-        observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<u128, Error> {
-        Ok(self.classes(&Problem::plain(n, Question::Total)?, total, observe)?.unique())
     }
 }
