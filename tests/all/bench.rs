@@ -1,8 +1,9 @@
 //! `bench`, as users see it: running it, and opening what it saved.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 
-use crate::common::{Folder, assert_refused, printed};
+use crate::common::{Folder, assert_refused, ended, printed};
 use queencount::Kernel;
 use serde_json::{Value, json};
 
@@ -11,6 +12,18 @@ const OLD: &str = include_str!("../fixtures/bench-0.1.0.json");
 const OLD_STRESS: &str = include_str!("../fixtures/bench-0.1.0-stress.json");
 /// With the compiler, the system, the date and every run; by the AVX-512 kernel on three threads.
 const NEW: &str = include_str!("../fixtures/bench-with-runs.json");
+/// A comparison without a ranking, and a stress test with its throughput.
+const COMPARED: &str = include_str!("../fixtures/bench-compared.json");
+const STRESS: &str = include_str!("../fixtures/bench-stress.json");
+
+/// Whether `whole` has every field of `part`, with the same value.
+fn holds(whole: &Value, part: &Value) -> bool {
+    match part {
+        Value::Object(fields) => fields.iter().all(|(name, value)| holds(&whole[name], value)),
+        Value::Array(items) => items.iter().enumerate().all(|(at, item)| holds(&whole[at], item)),
+        _ => whole == part,
+    }
+}
 
 fn parsed(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
@@ -88,6 +101,10 @@ fn a_result_records_its_setup_and_every_run() {
     assert!(text("compiler").starts_with("rustc 1."), "{result}");
     assert!(text("system").ends_with(std::env::consts::ARCH), "{result}");
     assert!(humantime::parse_rfc3339(text("date")).is_ok(), "{result}");
+    assert!(result["cores"].as_u64() >= Some(1) && result["memory"].as_u64() > Some(1 << 20));
+    let has_caches =
+        std::path::Path::new("/sys/devices/system/cpu/cpu0/cache/index0/size").exists();
+    assert_eq!(result["caches"]["L1d"].as_u64() >= Some(4096), has_caches, "{result}");
     for row in result["scores"].as_array().unwrap() {
         let mut runs: Vec<f64> = serde_json::from_value(row["run_scores"].clone()).unwrap();
         runs.sort_by(f64::total_cmp);
@@ -99,12 +116,16 @@ fn a_result_records_its_setup_and_every_run() {
 
 #[test]
 fn saved_results_of_every_release_open_whole() {
-    for saved in [OLD, OLD_STRESS, NEW] {
-        assert_eq!(printed("bench --result - --json", saved.as_bytes()), saved);
+    for saved in [OLD, OLD_STRESS, NEW, COMPARED, STRESS] {
+        let opened = printed("bench --result - --json", saved.as_bytes());
+        assert!(holds(&parsed(&opened), &parsed(saved)), "{opened}");
+        assert_eq!(printed("bench --result - --json", opened.as_bytes()), opened);
     }
     let table = printed("bench --result -", OLD.as_bytes());
-    assert!(table.contains("kernel:    avx2\n") && table.contains("compiler:  not recorded\n"));
-    assert!(table.contains("\nscalar         1      110.9    0.6%     5      1.00        100%\n"));
+    assert!(table.contains("kernel     avx2\n") && table.contains("compiler   not recorded\n"));
+    assert!(table.contains("\nscalar        1      110.9    0.6%     5      1.00        100%\n"));
+    // These are the geometric means of 110.9 and 162.1, and of 122.8 and 154.0.
+    assert!(table.ends_with("Score: 134.1 on one thread, 137.5 on all threads\n"), "{table}");
 }
 
 #[test]
@@ -132,27 +153,33 @@ fn two_saved_results_are_compared_without_running() {
 fn a_comparison_says_what_differs_besides_the_cpu() {
     let other_compiler = edited("/compiler", json!("rustc 1.89.0"));
     let folder = folder_with(&[("old", OLD), ("new", NEW), ("other", &other_compiler)]);
-    for (earlier, differences, notes) in [
-        ("new", json!([]), vec![]),
-        ("other", json!(["compiler"]), vec!["here, and rustc 1.89.0 in the saved result"]),
-        (
-            "old",
-            json!(["kernel", "threads"]),
-            vec![
-                "kernels differ: avx512 here, and avx2 in the saved result",
-                "thread counts differ: 3 here, and 2 in the saved result",
-                "compilers may differ",
-            ],
-        ),
-    ] {
-        let command = format!("bench --compare {earlier} --result new");
-        assert_eq!(folder.json(0, &command)["differences"], differences);
-        for style in ["", " --markdown"] {
-            let (text, _) = folder.expect(0, &format!("{command}{style}"));
-            assert_eq!(text.matches(" differ").count(), notes.len(), "{text}");
-            assert!(notes.iter().all(|note| text.contains(note)), "{text}");
-        }
+    for (others, differences) in
+        [("new", vec![]), ("old", vec!["kernel", "threads"]), ("new other", vec!["compiler"])]
+    {
+        let command = format!("bench --compare {others} --result new");
+        assert_eq!(folder.json(0, &command)["differences"], json!(differences));
+        let (text, _) = folder.expect(0, &command);
+        assert_eq!(text.matches(" differ").count(), differences.len(), "{text}");
+        assert!(differences.iter().all(|it| text.contains(&format!("in their {it}"))), "{text}");
     }
+}
+
+#[test]
+fn any_number_of_results_are_ranked_in_a_table_and_a_chart() {
+    // Four times one score is twice the geometric mean.
+    let doubled = edited("/scores/2/score", json!(4.0 * 29.07024693338765));
+    let folder = folder_with(&[("a", NEW), ("b", OLD), ("c", &doubled)]);
+    let command = "bench --compare a --compare ./b --result c --plot p.svg";
+    let ranking = folder.json(0, command)["ranking"].take();
+    assert_eq!([0, 1, 2].map(|rank| ranking[rank]["name"].as_str().unwrap()), ["b", "c", "a"]);
+    let all_threads = |rank: usize| ranking[rank]["headline"]["all_threads"].as_f64().unwrap();
+    assert_eq!(all_threads(1), 2.0 * all_threads(2));
+
+    let (text, _) = folder.expect(0, command);
+    let rows: Vec<&str> = text.lines().filter(|line| line.contains('█')).collect();
+    assert_eq!(rows.iter().map(|row| row.matches('█').count()).collect::<Vec<_>>(), [20, 3, 2]);
+    assert!(rows[0].starts_with("1     b       AMD EPYC  avx2 "), "{text}");
+    assert_eq!(folder.text("p.svg").matches(r#"<rect x="30""#).count(), 6);
 }
 
 #[test]
@@ -163,21 +190,24 @@ fn text_from_a_saved_result_stays_text() {
     assert!(markdown.contains("\n| scalar | 1 | 17.3 | 0.3% | 5 | 1.00 | 100% |\n"), "{markdown}");
     let plot = fs::read_to_string(folder.path("p.svg")).unwrap();
     assert!(plot.contains(r">&lt;b&gt;|[a](b)&amp;\n\u{1b} (avx512, ") && !plot.contains("NaN"));
-    assert!(!folder.expect(0, "bench --result odd").0.contains('\u{1b}'));
+    assert!(
+        !folder.expect(0, "bench --compare odd --result odd --plot p.svg").0.contains('\u{1b}')
+    );
+    assert!(folder.text("p.svg").contains("odd: &lt;b&gt;|"));
 }
 
 #[test]
 fn a_file_that_is_no_result_is_refused_with_the_cause() {
     for (text, cause) in [
-        (String::new(), "it is empty"),
-        ("cpu:       AMD EPYC".into(), "it does not begin with a JSON object"),
+        (String::new(), "it holds 0 results"),
+        ("cpu:       AMD EPYC".into(), "expected value at line 1"),
         (NEW[..200].into(), "EOF while parsing"),
-        (NEW.repeat(2), "more than one result"),
-        (edited("/scores", json!([])), "it has no scores"),
+        (NEW.repeat(2), "it holds 2 results"),
+        (edited("/scores", json!([])), "it lacks a score"),
         (edited("/scores/0/score", json!(0)), "impossible figure 0.0"),
         (edited("/scores/0/speed_up", json!(1e308)), "impossible figure 1e308"),
-        (edited("/scores/0/threads", json!(2)), "the scalar load on 2 threads twice"),
-        (edited("/threads", json!(0)), "`threads` is 0"),
+        (edited("/scores/0/threads", json!(2)), "it lacks a score"),
+        (edited("/threads", json!(0)), "it lacks a score"),
         (OLD_STRESS.replace("true", "false"), "`passed` is false"),
     ] {
         assert_refused("bench --result -", text.as_bytes(), cause);
@@ -206,11 +236,47 @@ fn a_stress_test_shows_and_plots_its_throughput() {
     fs::write(folder.path("hot"), result.to_string()).unwrap();
     let (text, _) = folder.expect(0, "bench --result hot --plot p.svg");
     assert!(text.contains("scalar: ended at 75% of its first speed; its lowest was 60%"), "{text}");
-    assert_eq!(fs::read_to_string(folder.path("p.svg")).unwrap().matches("<circle").count(), 10);
+    assert_eq!(fs::read_to_string(folder.path("p.svg")).unwrap().matches("<circle").count(), 5);
 }
 
 #[test]
 fn the_help_offers_no_gpu() {
     let help = printed("bench --help", b"").to_lowercase();
     assert!(help.contains("--threads") && !help.contains("gpu") && !help.contains("--device"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_stress_test_reports_what_it_measured() {
+    let folder = folder_with(&[("old.svg", "old")]);
+    let mut child =
+        folder.start("bench --stress 10m --preset quick --threads 1 --json --plot old.svg");
+    let mut remarks = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(remarks.next().unwrap().unwrap().starts_with("stressing for 10m"));
+    assert_eq!(folder.text("old.svg"), "old");
+    let sent = std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status();
+    assert!(sent.unwrap().success());
+    let result = parsed(&ended(3, child).0);
+    assert!(result["stopped"] == true && result["throughput"][0]["seconds"].is_f64(), "{result}");
+    assert!(folder.text("old.svg").ends_with("</svg>\n"));
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_stress_test_that_loses_its_reader_has_not_passed() {
+    let folder = Folder::new();
+    let mut child = folder.start("bench --stress 20s --preset quick --threads 1");
+    BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(ended(3, child).1.contains("closed before the verdict"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_plot_goes_through_a_link_and_a_failed_run_leaves_it_alone() {
+    let folder = folder_with(&[("new", NEW), ("old.svg", "old")]);
+    std::os::unix::fs::symlink("old.svg", folder.path("link.svg")).unwrap();
+    folder.assert_fails(2, "bench --compare new --plot link.svg", "other work");
+    assert_eq!(folder.text("old.svg"), "old");
+    folder.expect(0, "bench --result new --plot link.svg");
+    assert!(folder.path("link.svg").is_symlink() && folder.text("old.svg").starts_with("<svg"));
 }

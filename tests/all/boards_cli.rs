@@ -206,6 +206,12 @@ fn a_list_without_end_stops_quietly_with_its_reader() {
 }
 
 #[test]
+fn a_sheet_that_the_limit_left_empty_does_not_deny_the_solutions() {
+    let sheet = printed("list 8 --limit 0 --format svg");
+    assert!(sheet.starts_with("<svg") && !sheet.contains("No solution"), "{sheet}");
+}
+
+#[test]
 fn first_takes_a_range() {
     let Run { status, out, remarks } = run("first 3..5", "");
     assert_eq!((status, out.as_str()), (0, "1 3 0 2\n0 2 4 1 3\n"));

@@ -1,5 +1,5 @@
 //! Positions of a board that may hold queens and blocked squares, and the searches that find a
-//! solution or list them all.
+//! solution or list them all. The benchmark's fixed search is here too.
 
 mod classes;
 mod decide;
@@ -10,6 +10,7 @@ pub mod position;
 mod symmetry;
 pub mod tail;
 mod vector_tail;
+pub mod workload;
 
 pub use classes::UniqueSolutions;
 pub use listing::Solutions;

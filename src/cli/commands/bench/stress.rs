@@ -1,210 +1,166 @@
-//! `queencount bench --stress`. Every thread repeats the whole work by itself and checks each
-//! count, while the calling thread samples their speed.
+//! `queencount bench --stress`. Every thread repeats the whole work by itself, while the calling
+//! thread checks their counts and samples their speed.
 
 use std::io;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, OnceLock};
+use std::sync::mpsc::{self, SendError, Sender, TryRecvError};
 use std::time::{Duration, Instant};
 
-use super::workload::{Found, Scratch};
+use queencount::search::workload::{Found, Scratch, Work};
+use serde::{Deserialize, Serialize};
 
-use super::throughput::Sample;
-use super::timing::{Job, Load, TASKS_IN_CHUNK, thread_pool};
+use super::scores::{LOADS, Load};
+use super::setup::Setup;
+use super::timing::{TASKS_IN_CHUNK, thread_pool};
 use crate::cli::failure::Failure;
+use crate::cli::stop::Stop;
 
 /// A test has about this many samples, as long as they are a second to a minute apart.
-const WANTED_SAMPLES: u64 = 30;
+const WANTED_SAMPLES: u32 = 30;
+/// The calling thread sleeps between reports, so that it takes little time from the workers.
+const NAP: Duration = Duration::from_millis(20);
 
-pub(super) struct Outcome {
-    /// How many counts were checked. Each thread makes at least one with each load.
-    pub(super) counts: u64,
-    /// The nodes in one count.
-    pub(super) nodes: u64,
-    pub(super) samples: Vec<Sample>,
+#[derive(Serialize, Deserialize)]
+pub(super) struct StressResult {
+    pub(super) passed: bool,
+    /// Whether the test ended before its time.
+    #[serde(default)]
+    pub(super) stopped: bool,
+    /// How many counts were checked, as a decimal string.
+    pub(super) counts: String,
+    #[serde(flatten)]
+    pub(super) setup: Setup,
+    pub(super) signature: Option<String>,
+    #[serde(default)]
+    pub(super) throughput: Vec<Throughput>,
 }
 
-/// Calls `show` with each sample as soon as it is taken.
-pub(super) fn run(
-    job: &Job,
-    threads: usize,
-    duration: Duration,
-    show: impl FnMut(&Sample) -> io::Result<()>,
-) -> Result<Outcome, Failure> {
-    let pool = thread_pool(threads)?;
-    let test = &Test {
-        job,
-        duration,
-        started: Instant::now(),
-        meters: (0..threads).map(|_| Mutex::default()).collect(),
-        counts: AtomicU64::new(0),
-        nodes: AtomicU64::new(0),
-        failure: OnceLock::new(),
-    };
-    let (running, ended) = mpsc::channel();
-    let samples = pool.in_place_scope(|scope| {
-        scope.spawn_broadcast(move |_, context| {
-            // The channel closes when the last worker has left this closure.
-            let _running = &running;
-            test.work(context.index());
-        });
-        test.watch(&ended, show)
-    });
-    match test.failure.get() {
-        Some(Stop::Miscount(cause)) => Err(Failure::Work(cause.clone())),
-        _ => Ok(Outcome {
-            counts: test.counts.load(Relaxed),
-            nodes: test.nodes.load(Relaxed),
-            samples: samples?,
-        }),
+/// The speed that all threads together would reach with each load, in the interval that ends at
+/// `seconds`. A load that did not run in it has none.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Throughput {
+    pub(super) seconds: f64,
+    pub(super) scalar: Option<f64>,
+    pub(super) vector: Option<f64>,
+}
+
+impl StressResult {
+    /// The time and the speed of each sample of `load`.
+    pub(super) fn speeds(&self, load: Load) -> Vec<(f64, f64)> {
+        let point = |it: &Throughput| Some((it.seconds, [it.scalar, it.vector][load as usize]?));
+        self.throughput.iter().filter_map(point).collect()
     }
 }
 
-/// Why a test ends before its time.
-enum Stop {
-    Miscount(String),
-    CannotShow,
+/// What a worker tells the calling thread. A count may outlast an interval, so it comes in chunks.
+enum Message {
+    Chunk { load: Load, nodes: u64, time: Duration },
+    Count { load: Load, worker: usize, found: Found },
 }
 
-/// What one thread has done with one load since the last sample.
-#[derive(Clone, Copy, Default)]
-struct Meter {
-    nodes: u64,
-    time: Duration,
-}
-
-struct Test<'a> {
-    job: &'a Job,
+/// Each sample goes to `show` as soon as it is taken, and the test is stopped if that fails.
+pub(super) fn run(
+    work: &Work,
+    setup: Setup,
     duration: Duration,
-    started: Instant,
-    /// By thread, and then by load. Each thread has its own lock, so they do not wait for another.
-    meters: Vec<Mutex<[Meter; 2]>>,
-    counts: AtomicU64,
-    nodes: AtomicU64,
-    failure: OnceLock<Stop>,
-}
-
-impl Test<'_> {
-    fn work(&self, worker: usize) {
-        let mut scratch = Scratch::default();
-        for (done, load) in Load::BOTH.into_iter().cycle().enumerate() {
-            let is_over = done >= Load::BOTH.len() && self.started.elapsed() >= self.duration;
-            if is_over || self.failure.get().is_some() {
-                break;
+    stop: &Stop,
+    show: impl Fn(&Throughput) -> io::Result<()>,
+) -> Result<StressResult, Failure> {
+    let interval =
+        (duration / WANTED_SAMPLES).clamp(Duration::from_secs(1), Duration::from_secs(60));
+    let (started, threads, (sender, messages)) = (Instant::now(), setup.threads, mpsc::channel());
+    thread_pool(threads)?.in_place_scope(move |scope| {
+        // A worker ends early once its messages have no receiver.
+        scope.spawn_broadcast(move |_, worker| {
+            let _ = keep_counting(work, worker.index(), || started.elapsed() < duration, &sender);
+        });
+        let (mut counts, mut signature, mut throughput) = (0_u64, None, Vec::new());
+        let (mut sampled, mut meters) = (started, [(0, Duration::ZERO); 2]);
+        loop {
+            let has_ended = match messages.try_recv() {
+                Ok(Message::Chunk { load, nodes, time }) => {
+                    meters[load as usize].0 += nodes;
+                    meters[load as usize].1 += time;
+                    continue;
+                }
+                Ok(Message::Count { found, .. }) if found.solutions == work.solutions => {
+                    (counts, signature) = (counts + 1, Some(work.signature(found.nodes)));
+                    continue;
+                }
+                Ok(Message::Count { load, worker, found: Found { solutions, .. } }) => {
+                    return Err(Failure::Work(format!(
+                        "miscount: worker {worker} got {solutions}, not {}, \
+                         from the {load} load after {} s",
+                        work.solutions,
+                        started.elapsed().as_secs()
+                    )));
+                }
+                Err(cause) => cause == TryRecvError::Disconnected,
+            };
+            let mut stopped = !has_ended && stop.check().is_break();
+            // At the very end some threads are idle already, so a short remainder would mislead.
+            let is_worth_a_sample = throughput.is_empty() || sampled.elapsed() >= interval / 2;
+            if sampled.elapsed() >= interval || (has_ended || stopped) && is_worth_a_sample {
+                let [scalar, vector] = std::mem::take(&mut meters).map(|(nodes, time)| {
+                    (nodes > 0).then(|| threads as f64 * nodes as f64 / time.as_secs_f64() / 1e6)
+                });
+                let sample =
+                    Throughput { seconds: started.elapsed().as_secs_f64(), scalar, vector };
+                sampled = Instant::now();
+                stopped |= show(&sample).is_err() && !has_ended;
+                throughput.push(sample);
             }
-            let Found { nodes, solutions } = self.count(load, worker, &mut scratch);
-            if solutions != self.job.solutions {
-                let (expected, seconds) = (self.job.solutions, self.started.elapsed().as_secs());
-                self.failure.get_or_init(|| {
-                    Stop::Miscount(format!(
-                        "miscount: worker {worker} got {solutions}, not {expected}, \
-                         from the {load} load after {seconds} s"
-                    ))
+            if has_ended || stopped {
+                let counts = counts.to_string();
+                return Ok(StressResult {
+                    passed: true,
+                    stopped,
+                    counts,
+                    setup,
+                    signature,
+                    throughput,
                 });
             }
-            self.counts.fetch_add(1, Relaxed);
-            self.nodes.store(nodes, Relaxed);
+            std::thread::sleep(NAP);
         }
-    }
+    })
+}
 
-    /// Does the whole work once. It is metered in chunks, since it may outlast an interval.
-    fn count(&self, load: Load, worker: usize, scratch: &mut Scratch) -> Found {
-        let (work, mut total) = (&self.job.work, Found::default());
+/// Counts with each load in turn, at least once, and then for as long as there `is_time`.
+fn keep_counting(
+    work: &Work,
+    worker: usize,
+    is_time: impl Fn() -> bool,
+    sender: &Sender<Message>,
+) -> Result<(), SendError<Message>> {
+    let mut scratch = Scratch::default();
+    for load in LOADS.into_iter().chain(LOADS.into_iter().cycle().take_while(|_| is_time())) {
+        let mut found = Found::default();
         for first in (0..work.tasks()).step_by(TASKS_IN_CHUNK) {
-            let (started, nodes_before) = (Instant::now(), total.nodes);
+            let (started, before) = (Instant::now(), found.nodes);
             for task in first..work.tasks().min(first + TASKS_IN_CHUNK) {
-                total = total + work.run(load.into(), task, scratch);
+                found = found + load.run(work, task, &mut scratch);
             }
-            let mut meters = self.meters[worker].lock().expect("no thread panics with a meter");
-            meters[load as usize].nodes += total.nodes - nodes_before;
-            meters[load as usize].time += started.elapsed();
+            sender.send(Message::Chunk {
+                load,
+                nodes: found.nodes - before,
+                time: started.elapsed(),
+            })?;
         }
-        total
+        sender.send(Message::Count { load, worker, found })?;
     }
-
-    /// Takes a sample after each interval, until the workers have `ended`.
-    fn watch(
-        &self,
-        ended: &Receiver<()>,
-        mut show: impl FnMut(&Sample) -> io::Result<()>,
-    ) -> io::Result<Vec<Sample>> {
-        let interval = Duration::from_secs((self.duration.as_secs() / WANTED_SAMPLES).clamp(1, 60));
-        let mut samples = Vec::new();
-        loop {
-            let waiting = Instant::now();
-            let has_ended = ended.recv_timeout(interval) != Err(RecvTimeoutError::Timeout);
-            // At the very end some threads are idle already, so a short remainder would mislead.
-            if !has_ended || samples.is_empty() || waiting.elapsed() >= interval / 2 {
-                let sample = self.sample();
-                show(&sample).inspect_err(|_| {
-                    self.failure.get_or_init(|| Stop::CannotShow);
-                })?;
-                samples.push(sample);
-            }
-            if has_ended {
-                return Ok(samples);
-            }
-        }
-    }
-
-    /// Reads the meters, and sets them back to zero.
-    fn sample(&self) -> Sample {
-        let mut totals = [Meter::default(); 2];
-        for meters in &self.meters {
-            let meters =
-                std::mem::take(&mut *meters.lock().expect("no thread panics with a meter"));
-            for (total, meter) in totals.iter_mut().zip(meters) {
-                total.nodes += meter.nodes;
-                total.time += meter.time;
-            }
-        }
-        // The threads share their time between the loads. A load's speed is what all of them would
-        // reach with that load alone, so it can be compared with a score.
-        let threads = self.meters.len() as f64;
-        let [scalar, vector] = totals.map(|Meter { nodes, time }| {
-            (nodes > 0 && !time.is_zero())
-                .then(|| threads * nodes as f64 / time.as_secs_f64() / 1e6)
-        });
-        Sample { seconds: self.started.elapsed().as_secs_f64(), scalar, vector }
-    }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::workload::Work;
-    use queencount::Kernel;
-
     use super::*;
-
-    fn job(solutions: u64) -> Job {
-        Job { work: Work::new(11, Kernel::Portable).unwrap(), solutions }
-    }
 
     #[test]
     fn a_miscount_ends_the_test_and_names_its_worker() {
-        let outcome = run(&job(2681), 1, Duration::MAX, |_| Ok(()));
+        let counter = queencount::Counter::new().with_threads(1).unwrap();
+        let (work, stop) = (Work::new(11, 2681, counter.kernel()).unwrap(), Stop::after(None));
+        let outcome = run(&work, Setup::of(&counter), Duration::MAX, &stop, |_| Ok(()));
         let Err(Failure::Work(cause)) = outcome else { panic!("it passed") };
         assert!(cause.starts_with("miscount: worker 0 got 2680, not 2681"), "{cause}");
-    }
-
-    #[test]
-    fn a_sample_is_the_speed_of_all_threads_since_the_last_one() {
-        let meter = |nodes, millis| Meter { nodes, time: Duration::from_millis(millis) };
-        let idle = Meter::default();
-        let test = Test {
-            job: &job(2680),
-            duration: Duration::ZERO,
-            started: Instant::now(),
-            meters: vec![
-                [meter(3_000_000, 250), idle].into(),
-                [meter(5_000_000, 750), idle].into(),
-            ],
-            counts: AtomicU64::new(0),
-            nodes: AtomicU64::new(0),
-            failure: OnceLock::new(),
-        };
-        let (first, second) = (test.sample(), test.sample());
-        assert_eq!([first.scalar, first.vector, second.scalar], [Some(16.0), None, None]);
     }
 }

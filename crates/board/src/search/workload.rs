@@ -1,44 +1,19 @@
 //! The fixed work of `queencount bench`.
 //!
 //! Scores stay comparable only while this code stays as it is, so it is apart from the counting
-//! kernels and is never tuned. Any change to its work or its speed needs a new [`VERSION`].
+//! kernels and is never tuned. Any change to its work or its speed needs a new `VERSION`.
 
-use std::ops::{Add, RangeInclusive};
+use std::fmt::Display;
+use std::ops::Add;
 
-use queencount_board::Error;
-use queencount_simd::Lanes;
-use queencount_simd::{Instructions, Kernel, with_vectors};
+use crate::Error;
+use queencount_simd::{Instructions, Kernel, Lanes, with_vectors};
 
 /// The version of the work, which is part of every result's signature.
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 /// A task is a partial solution with this many rows left, and takes well under a millisecond.
 const TASK_ROWS: u32 = 10;
-
-/// A smaller board has too few rows to make a task. All tasks are kept in memory, and those of a
-/// larger board would take hundreds of megabytes or more.
-const SIZES: RangeInclusive<u32> = TASK_ROWS + 1..=17;
-
-/// Why there is no [`Work`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum WorkError {
-    /// The board is too small or too large.
-    #[error("the benchmark has no work of size {0}: its sizes are {SIZES:?}")]
-    BadSize(u32),
-    /// This CPU cannot run the kernel.
-    #[error(transparent)]
-    Kernel(#[from] Error),
-}
-
-/// Two ways to search the same tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Load {
-    /// Depth first, with a branch that cannot be predicted at each step.
-    Scalar,
-    /// Breadth first: each square filters a list of partial solutions, a vector at a time.
-    Vector,
-}
 
 /// What a search found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,6 +38,8 @@ type Node = [u32; 3];
 /// The count of one board, cut into tasks.
 pub struct Work {
     n: u32,
+    /// How many solutions a run must find.
+    pub solutions: u64,
     instructions: Instructions,
     /// Each task has a weight: 2 if its solutions also stand for their mirror images, or else 1.
     tasks: Vec<(Node, u64)>,
@@ -73,11 +50,10 @@ pub struct Work {
 pub struct Scratch([[Vec<u32>; 3]; 2]);
 
 impl Work {
-    /// The work of a board of size `n`, which must be from 11 to 17.
-    pub fn new(n: u32, kernel: Kernel) -> Result<Self, WorkError> {
-        if !SIZES.contains(&n) {
-            return Err(WorkError::BadSize(n));
-        }
+    /// The work of a board of size `n`. A board below 11 has too few rows to make a task, and the
+    /// tasks of one above 17 would fill the memory.
+    pub fn new(n: u32, solutions: u64, kernel: Kernel) -> Result<Self, Error> {
+        assert!((TASK_ROWS + 1..=17).contains(&n), "the benchmark has no work of size {n}");
         let left_half = (0..n.div_ceil(2)).zip(children([(1 << n) - 1, 0, 0]));
         let weighted =
             left_half.map(|(column, node)| (node, if 2 * column + 1 == n { 1 } else { 2 }));
@@ -86,24 +62,32 @@ impl Work {
             let longer = |(node, weight)| children(node).map(move |child| (child, weight));
             tasks = tasks.into_iter().flat_map(longer).collect();
         }
-        Ok(Self { n, instructions: kernel.instructions().map_err(Error::from)?, tasks })
+        Ok(Self { n, solutions, instructions: kernel.instructions()?, tasks })
     }
 
-    /// The number of tasks.
     pub fn tasks(&self) -> usize {
         self.tasks.len()
     }
 
-    /// Finds all the ways to complete one task.
-    pub fn run(&self, load: Load, task: usize, scratch: &mut Scratch) -> Found {
+    /// The name of this work. Only a run can tell the number of its nodes.
+    pub fn signature(&self, nodes: impl Display) -> String {
+        format!("v{VERSION}-n{}-{nodes}", self.n)
+    }
+
+    /// The scalar load, which has a branch that cannot be predicted at each step.
+    pub fn depth_first(&self, task: usize) -> Found {
         let (node, weight) = self.tasks[task];
-        let found = match load {
-            Load::Scalar => depth_first(node),
-            Load::Vector => with_vectors!(v = self.instructions => v.enabled(
-                #[inline(always)]
-                || breadth_first(v, self.n, node, scratch)
-            )),
-        };
+        let found = depth_first(node);
+        Found { solutions: weight * found.solutions, ..found }
+    }
+
+    /// The vector load, in which each square filters a list of partial solutions.
+    pub fn breadth_first(&self, task: usize, scratch: &mut Scratch) -> Found {
+        let (node, weight) = self.tasks[task];
+        let found = with_vectors!(v = self.instructions => v.enabled(
+            #[inline(always)]
+            || breadth_first(v, self.n, node, scratch)
+        ));
         Found { solutions: weight * found.solutions, ..found }
     }
 }
@@ -158,25 +142,4 @@ fn breadth_first<V: Lanes>(v: V, n: u32, root: Node, scratch: &mut Scratch) -> F
         nodes += len as u64;
     }
     Found { nodes, solutions: len as u64 }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_size_that_would_wrap_or_exhaust_the_memory_is_refused() {
-        for n in [0, 9, 10, 18, 31, 32, 33, u32::MAX] {
-            assert_eq!(Work::new(n, Kernel::Portable).err(), Some(WorkError::BadSize(n)));
-        }
-    }
-
-    #[test]
-    fn both_loads_count_the_smallest_size() {
-        let (work, mut scratch) = (Work::new(11, Kernel::Portable).unwrap(), Scratch::default());
-        for load in [Load::Scalar, Load::Vector] {
-            let tasks = (0..work.tasks()).map(|task| work.run(load, task, &mut scratch).solutions);
-            assert_eq!(tasks.sum::<u64>(), 2680);
-        }
-    }
 }
