@@ -46,7 +46,7 @@ mod text;
 
 pub use backend::Backend;
 pub use checkpoint::*;
-pub use published::{check_answer, check_count};
+pub use published::check_answer;
 pub use queencount_board::*;
 pub use queencount_core::{
     Answer, Classes, Method, Plan, PlanName, Problem, Published, Question, Sequence, Shard,

@@ -56,10 +56,7 @@ pub fn check_answer(
 }
 
 /// As [`check_answer`], for a single `count`. The messages call it `what`.
-///
-/// # Errors
-/// [`Error::Inconsistent`] if it differs from a confirmed value.
-pub fn check_count(
+fn check_count(
     what: &str,
     count: u128,
     published: Option<Published>,

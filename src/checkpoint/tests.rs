@@ -216,6 +216,39 @@ fn a_name_too_long_for_a_lock_file_is_locked_all_the_same() {
     assert_eq!(open(&path, 8, Method::Split).unwrap_err(), Error::Locked(path));
 }
 
+#[test]
+fn a_lock_file_that_cannot_be_used_is_named_and_no_other_lock_stands_in() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join(".q.lock")).unwrap();
+    let error = open(&folder.path().join("q"), 8, Method::Split).unwrap_err().to_string();
+    assert!(error.contains("cannot lock") && error.contains(".q.lock"), "{error}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_forked_child_does_not_hold_the_lock() {
+    use std::io::Read;
+    use std::os::unix::process::CommandExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = open(&folder.path().join("q"), 8, Method::Split).unwrap();
+    // This handle outlives the file's name, as the file itself outlives a parent that is killed.
+    let lock = fs::File::open(folder.path().join(".q.lock")).unwrap();
+    assert!(lock.try_lock().is_err());
+    let (mut has_forked, mut say_forked) = std::io::pipe().unwrap();
+    let (mut may_end, mut let_end) = std::io::pipe().unwrap();
+    let mut child = std::process::Command::new("true");
+    let wait = move || say_forked.write_all(b".").and_then(|()| may_end.read_exact(&mut [0]));
+    // SAFETY: between the fork and the exec, the child only writes and reads a pipe.
+    unsafe { child.pre_exec(wait) };
+    let child = std::thread::spawn(move || child.status().unwrap());
+    has_forked.read_exact(&mut [0]).unwrap();
+    drop(checkpoint);
+    let is_free = lock.try_lock().is_ok();
+    let_end.write_all(b".").unwrap();
+    assert!(child.join().unwrap().success() && is_free);
+}
+
 /// Two writers of one file, whose locks do not meet, as on two nodes of some file systems.
 fn rivals(path: &Path) -> [Checkpoint; 2] {
     let mut first = open(path, 10, Method::Backtrack).unwrap();

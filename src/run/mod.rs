@@ -5,6 +5,7 @@
 
 pub(crate) mod audit;
 mod backends;
+mod block_time;
 pub(crate) mod counter;
 mod devices;
 pub(crate) mod estimate;

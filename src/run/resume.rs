@@ -19,19 +19,27 @@ impl Counter {
     ///
     /// # Errors
     /// [`Error::Locked`] at once if it is in use; [`Error::BadCheckpoint`], [`Error::CannotSave`],
-    /// [`Error::Unsupported`].
+    /// [`Error::Unsupported`], also for a count whose blocks are too long to be saved within minutes.
     pub fn open_checkpoint(
         &self,
         path: impl AsRef<Path>,
         problem: &Problem,
     ) -> Result<Checkpoint, Error> {
-        let request = self.request(problem)?;
-        // A request that no plan serves is refused before a file is made.
-        let new_plan = request.choose()?;
-        Checkpoint::open(path.as_ref(), |saved| {
+        let (path, request) = (path.as_ref(), self.request(problem)?);
+        // A request that cannot be served is refused before a file is made.
+        let (new_plan, is_new) = (request.choose()?, Checkpoint::must_be_new(path).is_ok());
+        if is_new {
+            self.must_save_soon(&new_plan)?;
+        }
+        let checkpoint = Checkpoint::open(path, |saved| {
             let name = saved.map_or(Ok(new_plan), |saved| request.choose_to_resume(saved))?;
             Ok(Arc::new(Plan::new(name)))
-        })
+        })?;
+        // A file with records has shown that its blocks end, and its work must stay usable.
+        if !is_new && checkpoint.ledger().recorded() == 0 {
+            self.must_save_soon(checkpoint.ledger().plan())?;
+        }
+        Ok(checkpoint)
     }
 
     /// The plan by which to count `problem` so that its blocks add up with those of `ledger`. The

@@ -1,4 +1,4 @@
-//! Audits, from a sample to a long audit in shards, and the mending of what they find.
+//! Audits, from a sample to a long audit in shards, and the repair of what they find.
 
 use std::fs;
 
@@ -184,6 +184,108 @@ fn merge_names_every_conflict_and_audit_says_which_file_is_wrong() {
         assert_eq!(folder.follow_advice_to(1, &folder.expect(1, "audit a ./-b;'").1), 1);
         assert_eq!(folder.expect(0, "12 --checkpoint repaired-12.ckpt").0, "14200\n");
     }
+}
+
+/// Copies a checkpoint of the count with 55 blocks, with every other block wrong.
+fn spoil(folder: &Folder, from: &str, to: &str) {
+    folder.alter(from, to, &(0..55).step_by(2).map(|block| (block, 2)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_repair_drops_the_whole_run_of_a_wrong_record_but_for_what_is_confirmed() {
+    // No value is published for this board, so only the audit stands between it and a wrong total.
+    let (folder, count) = (Folder::new(), "12 --block 1,2 --method split");
+    let total = folder.expect(0, count).0;
+    folder.expect(0, &format!("{count} --shard 0/2 --checkpoint sound"));
+    folder.expect(0, &format!("{count} --shard 1/2 --checkpoint other"));
+    let suspects = Vec::from_iter(folder.blocks("other"));
+    let changes: Vec<_> = suspects[1..].iter().map(|&block| (block, 2)).collect();
+    folder.alter("other", "faulty", &changes);
+    // One file holds both runs, and a second has some of the faulty run's records.
+    folder.expect(0, "merge sound faulty --output both");
+    folder.shorten("faulty", "copy", 3);
+    let before = folder.text("both");
+
+    let audit = folder.json(1, "audit both copy --sample 8 --seed 1 --repair mended");
+    assert!(audit["mismatches"].as_array().unwrap().len() < changes.len());
+    let mut kept = folder.blocks("sound");
+    kept.extend(blocks_in(&audit["checked_blocks"]).into_iter().filter(|&it| it == suspects[0]));
+    assert_eq!((folder.blocks("mended"), folder.text("both")), (kept, before));
+    assert_eq!(folder.expect(0, &format!("{count} --checkpoint mended")).0, total);
+
+    folder.expect(1, "audit both --all --repair by-all");
+    assert!(folder.blocks("by-all").contains(&suspects[0]));
+    assert_eq!(folder.blocks("by-all").len(), folder.blocks("sound").len() + 1);
+    folder.expect(0, "audit sound --repair same");
+    assert_eq!(folder.blocks("same"), folder.blocks("sound"));
+}
+
+#[test]
+fn records_that_name_no_run_stand_or_fall_with_their_file() {
+    let folder = Folder::new();
+    for (shard, file) in [("0/2", "a"), ("1/2", "b")] {
+        folder.expect(0, &format!("12 --method backtrack --shard {shard} --checkpoint {file}"));
+        let bare = folder.records(file).into_iter().map(|it| it.split('/').next().unwrap().into());
+        folder.forge(file, &folder.without_checksums(file).0, bare.collect::<Vec<String>>());
+    }
+    spoil(&folder, "b", "bad");
+    folder.shorten("bad", "copy", 5);
+    let audit = folder.json(1, "audit a bad copy --sample 12 --seed 1 --repair mended");
+    let checked = blocks_in(&audit["checked_blocks"]).into_iter();
+    let mut kept = folder.blocks("a");
+    kept.extend(checked.filter(|block| block % 2 == 1));
+    assert_eq!(folder.blocks("mended"), kept);
+    assert_eq!(folder.expect(0, "12 --checkpoint mended").0, "14200\n");
+}
+
+#[test]
+fn nothing_is_repaired_while_the_wrong_record_is_not_found() {
+    let folder = Folder::new();
+    folder.expect(0, "12 --method backtrack --checkpoint good");
+    folder.alter("good", "bad", &[(5, 2)]);
+    let errors = folder.expect(1, "audit bad --sample 1 --seed 1 --repair mended").1;
+    assert!(errors.contains("nothing was repaired") && errors.contains("is published"), "{errors}");
+    assert!(!folder.path("mended").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_advice_of_a_sampled_audit_finds_the_same_records_again() {
+    let folder = Folder::new();
+    folder.expect(0, "12 --method backtrack --checkpoint good");
+    spoil(&folder, "good", "bad");
+    let (out, advice) = folder.expect(1, "-q audit bad --sample 30");
+    let seed = out.split("seed ").nth(1).unwrap().split(';').next().unwrap();
+    assert!(advice.contains(&format!("audit --seed {seed} --repair repaired-12.ckpt bad")));
+    assert_eq!(folder.follow_advice_to(1, &advice), 1);
+    assert_eq!(folder.expect(0, "12 --checkpoint repaired-12.ckpt").0, "14200\n");
+}
+
+#[test]
+fn each_audit_draws_a_fresh_seed_and_a_resumed_one_keeps_its_own() {
+    let folder = Folder::new();
+    folder.expect(0, "12 --method backtrack --checkpoint q");
+    let audit = |options: &str| {
+        let mut report = folder.json(0, &format!("audit q --sample 20{options}"));
+        (report["seed"].take(), report["checked_blocks"].take(), report["resumed"].take())
+    };
+    let (first, second) = (audit(" --checkpoint whole"), audit(""));
+    assert!(first.0 != second.0 && first.1 != second.1);
+    assert_eq!(audit(&format!(" --seed {}", second.0.as_str().unwrap())), second);
+    folder.shorten("whole", "stopped", 7);
+    assert_eq!(audit(" --checkpoint stopped"), (first.0, first.1, json!("7")));
+}
+
+#[test]
+fn an_audit_says_whether_the_shards_of_its_files_are_complete() {
+    let folder = Folder::new();
+    folder.expect(0, "12 --method backtrack --shard 0-1/5 --checkpoint whole");
+    folder.shorten("whole", "cut", 20);
+    assert!(folder.expect(0, "audit whole").0.ends_with("; shard 0-1/5 is complete\n"));
+    let said = "; shard 0-1/5 is incomplete, with 2 blocks missing\n";
+    assert!(folder.expect(0, "audit cut").0.ends_with(said));
+    let shards = json!([{"shard": "0-1/5", "missing": "2", "complete": false}]);
+    assert_eq!(folder.json(0, "audit cut")["shards"], shards);
 }
 
 #[test]

@@ -119,15 +119,24 @@ fn bad_settings_are_errors() {
     );
 }
 
-/// The tests cover the kernels that the CPU has, and this names the others. A script that emulates a CPU names the
-/// kernel that it means to test, so that a wrong set-up cannot pass.
+/// It asks the CPU, and not the library.
+fn widest_kernel_of_this_cpu() -> Kernel {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("gfni") {
+        return Kernel::Avx512;
+    } else if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") {
+        return Kernel::Avx2;
+    }
+    let has_neon = cfg!(all(target_arch = "aarch64", target_endian = "little"));
+    if has_neon { Kernel::Neon } else { Kernel::Portable }
+}
+
+/// The tests cover the kernels that the CPU has, and this names the others. A script that emulates
+/// a CPU names the kernel that it means to test, so that a wrong set-up cannot pass.
 #[test]
 fn the_default_kernel_is_the_fastest_available() {
-    let available = Kernel::available();
-    assert_eq!(
-        (Counter::new().kernel(), available.last()),
-        (available[0], Some(&Kernel::Portable))
-    );
+    let default = Counter::new().kernel();
+    assert_eq!(default, widest_kernel_of_this_cpu());
     for kernel in [Kernel::Avx512, Kernel::Avx2, Kernel::Neon] {
         if let Err(cause) = Counter::new().with_kernel(kernel) {
             // The harness would hide what a passing test prints with `eprintln!`.
@@ -135,7 +144,7 @@ fn the_default_kernel_is_the_fastest_available() {
         }
     }
     if let Ok(expected) = std::env::var("QUEENCOUNT_TEST_KERNEL") {
-        assert_eq!(available[0].to_string(), expected);
+        assert_eq!(default.to_string(), expected);
     }
 }
 

@@ -1,6 +1,4 @@
-//! The command on GPUs, which tests/shim plays: good ones, small ones, and ones that fail.
-
-#![cfg(target_os = "linux")]
+//! The command on GPUs, which crates/cuda/shim plays: good ones, small ones, and ones that fail.
 
 use std::collections::HashSet;
 use std::fs;

@@ -5,7 +5,10 @@ use std::io::{BufRead, BufReader, Write};
 use std::time::Duration;
 
 use crate::common::{Folder, command, ended};
-use queencount::{Checkpoint, Counter, Kernel, Ledger, Problem, Question};
+use queencount::{
+    Answer, Board, Checkpoint, Counter, Header, Kernel, Ledger, Plan, Problem, Question, Square,
+    check_answer,
+};
 use serde_json::json;
 
 fn open(folder: &Folder, n: u32) -> Checkpoint {
@@ -52,9 +55,9 @@ fn a_signal_saves_and_exits_with_3() {
 }
 
 #[test]
-fn a_time_limit_stops_the_largest_count() {
+fn a_time_limit_stops_a_very_long_count() {
     let folder = Folder::new();
-    folder.assert_fails(3, "32 --checkpoint a --time-limit 200ms", "stopped at the time limit");
+    folder.assert_fails(3, "29 --checkpoint a --time-limit 200ms", "stopped at the time limit");
     folder.assert_fails(3, "32 --checkpoint b --time-limit 0.2 --method backtrack", "b holds");
     folder.assert_fails(3, "26 --time-limit 200ms", "nothing is saved");
     assert_eq!(folder.expect(0, "8 --time-limit 90m").0, "92\n");
@@ -124,8 +127,8 @@ fn bad_requests_name_their_cause() {
         (2, "audit eight --repair -", "cannot be standard output"),
         (2, "audit eight --repair ./eight", "exists already"),
         (2, "audit eight --repair nine", "exists already"),
-        (1, "32 --checkpoint no/such/folder", "cannot save to no/such/folder"),
-        (1, "32 --checkpoint .", "not a regular file"),
+        (1, "28 --checkpoint no/such/folder", "cannot save to no/such/folder"),
+        (1, "28 --checkpoint .", "not a regular file"),
     ] {
         folder.assert_fails(status, arguments, cause);
     }
@@ -238,13 +241,114 @@ fn merge_holds_columns_to_the_published_ones() {
 }
 
 #[test]
+fn every_part_of_an_answer_is_held_to_its_published_value() {
+    let folder = Folder::new();
+    folder.expect(0, "12 --by-class --checkpoint good");
+    let last = *folder.blocks("good").last().unwrap();
+    folder.expect(0, "12 --checkpoint plain");
+    // The symmetric solutions come after the blocks of the plain count. Both changes leave whole
+    // classes, and the right total.
+    for (block, part) in [(folder.blocks("plain").len() as u64, "half"), (last, "quarter")] {
+        folder.alter("good", "bad", &[(block, 8)]);
+        for command in ["merge bad", "12 --by-class --checkpoint bad"] {
+            folder.assert_fails(1, command, &format!("the {part}-turn count for n = 12 is"));
+        }
+    }
+
+    let problem = Problem::plain(5, Question::BySquare).unwrap();
+    let mut rows = vec![vec![2; 5]; 5];
+    assert_eq!(check_answer(&problem, 10, &Answer::BySquare(rows.clone())), Ok(None));
+    (rows[3][0], rows[3][1], rows[2][0], rows[2][1]) = (3, 1, 1, 3);
+    let error = check_answer(&problem, 10, &Answer::BySquare(rows)).unwrap_err();
+    assert!(error.to_string().starts_with("square (2,0) for n = 5 is 1, but 2"), "{error}");
+}
+
+#[test]
 fn totals_pass_64_bits_and_an_unconfirmed_value_only_warns() {
     let folder = Folder::new();
-    let blocks = open(&folder, 29).ledger().blocks();
-    let (header, each) = (folder.without_checksums("q").0, 1_u128 << 45);
-    folder.forge("q", &header, (0..blocks).map(|block| format!("{block} {each} gpu")));
-    let (total, errors) = folder.expect(0, "merge q --quiet");
-    assert_eq!(total.trim().parse(), Ok(each * u128::from(blocks)));
-    assert!(each * u128::from(blocks) > u128::from(u64::MAX));
-    assert!(errors.starts_with("warning: ") && errors.contains("unconfirmed"), "{errors}");
+    folder.expect(0, "8 --block 0,0 --checkpoint small");
+    let (blocks, each) = (folder.blocks("small"), 1_u128 << 70);
+    let records = blocks.iter().map(|block| format!("{block} {each} gpu"));
+    folder.forge("q", &folder.without_checksums("small").0, records);
+    assert_eq!(folder.expect(0, "merge q").0.trim().parse(), Ok(each * blocks.len() as u128));
+
+    let problem = Problem::plain(29, Question::Total).unwrap();
+    let warning = check_answer(&problem, each, &Answer::Total(each)).unwrap().unwrap();
+    assert!(warning.contains("unconfirmed"), "{warning}");
+}
+
+#[test]
+fn a_count_that_could_not_save_within_minutes_is_refused_before_a_file_is_made() {
+    let folder = Folder::new();
+    for (count, advice) in [
+        ("33 --queen 0,0", "without a checkpoint"),
+        ("64 --block 0,0 --by-square", "without a checkpoint"),
+        ("27 --queen 0,0 --method backtrack", "count it by split with plan 2"),
+        ("28 --method backtrack --plan 2", "count it by split with plan 3"),
+        ("30 --kernel portable", "with the portable kernel"),
+    ] {
+        folder.assert_fails(2, &format!("{count} --checkpoint q --time-limit 20s"), advice);
+        assert!(!folder.path("q").exists(), "{count}");
+    }
+    // Such a count may have left a header behind.
+    let problem = Board::new(33).unwrap().with_queen(Square::new(0, 0)).unwrap();
+    let plan = Plan::for_problem(&Problem::new(problem, Question::Total).unwrap()).unwrap();
+    folder.forge("old", &Header::of(&plan).to_string(), []);
+    folder.assert_fails(2, "33 --queen 0,0 --checkpoint old --time-limit 20s", "whole blocks");
+    // What counts is the work, and not the size.
+    let queens = (0..20).map(|row| format!("--queen {row},{}", 2 * row + 1));
+    let nearly_full = format!("40 {}", queens.collect::<Vec<_>>().join(" "));
+    folder.expect(0, &format!("{nearly_full} --checkpoint q"));
+}
+
+#[test]
+fn a_count_says_what_it_has_completed_and_whose_time_it_gives() {
+    let folder = Folder::new();
+    for (shard, said) in [
+        ("0/2", "shard 0/2 is complete: q holds"),
+        ("1/2", "shard 1/2 is complete, and so is the count: q holds 55 of 55 blocks"),
+    ] {
+        let count = format!("12 --method backtrack --checkpoint q --shard {shard}");
+        let errors = folder.expect(0, &count).1;
+        assert!(errors.contains(said), "{errors}");
+    }
+    folder.shorten("q", "part", 20);
+    assert_eq!(folder.json(0, "12 --checkpoint part")["resumed"], "20");
+    assert_eq!(folder.json(0, "12 --checkpoint new").get("resumed"), None);
+    assert!(folder.expect(0, "12 --checkpoint other").1.contains("the count is complete"));
+}
+
+#[test]
+fn merge_names_all_files_that_it_cannot_use_and_advises_the_plan_with_the_most_work() {
+    let folder = Folder::new();
+    folder.expect(0, "12 --plan 1 --shard 0/4 --checkpoint little");
+    folder.expect(0, "12 --plan 2 --shard 0/4 --checkpoint more-0");
+    folder.expect(0, "12 --plan 2 --shard 1-2/4 --checkpoint more-1");
+    fs::write(folder.path("junk"), "abc").unwrap();
+    fs::write(folder.path("notes"), "abc").unwrap();
+    for files in ["little more-0 more-1", "more-0 little more-1", "more-0 more-1 little"] {
+        let errors = folder.expect(2, &format!("merge junk {files} absent notes")).1;
+        for said in ["junk, notes", "cannot use absent", "cannot use little", "--plan 2`"] {
+            assert!(errors.contains(said), "{errors}");
+        }
+        assert!(!errors.contains("more-") && !errors.contains("--plan 1"), "{errors}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_success_for_a_merge_or_an_audit() {
+    let folder = Folder::new();
+    folder.expect(0, "10 --checkpoint good");
+    folder.alter("good", "bad", &[(3, 8)]);
+    for (arguments, status) in [
+        ("merge good", 3),
+        ("merge good --json", 3),
+        ("merge bad --json", 1),
+        ("audit good", 3),
+        ("audit bad --all", 1),
+    ] {
+        let writer = std::io::pipe().unwrap().1;
+        let child = command(arguments).current_dir(&folder.0).stdout(writer).spawn().unwrap();
+        ended(status, child);
+    }
 }

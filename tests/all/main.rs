@@ -11,8 +11,10 @@ mod cli;
 mod common;
 mod counts;
 mod drawing;
+mod elsewhere;
 mod estimates;
 mod examples;
+#[cfg(target_os = "linux")]
 mod gpu;
 mod long_counts;
 mod problems;
@@ -25,3 +27,10 @@ mod verify;
 
 #[cfg(target_os = "linux")]
 const SHIM_SOURCES: &str = "crates/cuda/shim";
+
+#[cfg(not(target_os = "linux"))]
+#[test]
+#[ignore = "the stand-in for NVIDIA's driver runs only on Linux"]
+fn the_command_on_gpus() {
+    panic!("run these tests on Linux");
+}

@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     /// The size of the board, a range such as 1..20, or - to read sizes from standard input
     ///
     /// Sizes run from 0 to 32, or to 64 on a board with queens or blocked squares. With --symmetry
-    /// they run to 44 for the half turn and to 79 for the quarter turn. A range includes both of its
+    /// they run to 44 for the half turn and to 75 for the quarter turn. A range includes both of its
     /// ends.
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     size: Option<String>,

@@ -1,15 +1,15 @@
 //! Copies the records that can still be trusted after an audit.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::state::Audit;
-use crate::checkpoint::{Checkpoint, Finding, Ledger, Record, must_serve};
+use crate::checkpoint::{Checkpoint, Finding, Ledger, Record};
 use queencount_board::Error;
 
 impl Audit {
-    /// Saves in `repaired`, a [new](Checkpoint::must_be_new) checkpoint, the records that the audit
-    /// has not discredited.
+    /// Writes a new checkpoint at `path`, with the records that the audit has not discredited.
     ///
     /// One wrong record discredits its whole run, and the records of its file that name no run. A
     /// block of such a run stays only if another run, or this audit, has the same subtotal. The
@@ -17,9 +17,9 @@ impl Audit {
     ///
     /// # Errors
     /// [`Error::Inconsistent`] if what is left has a wrong answer, so that the audit has missed a
-    /// wrong record; [`Error::BadCheckpoint`], [`Error::CannotSave`].
-    pub fn repair(&self, repaired: &mut Checkpoint) -> Result<(), Error> {
-        must_serve(repaired.path(), repaired.ledger().plan(), self.ledger.plan())?;
+    /// wrong record; [`Error::BadCheckpoint`] if the file exists; [`Error::CannotSave`].
+    pub fn repair(&self, path: impl AsRef<Path>) -> Result<Checkpoint, Error> {
+        Checkpoint::must_be_new(&path)?;
         let trusted = self.trusted();
         if let Finding::Wrong(_) = trusted.finding() {
             return Err(Error::Inconsistent(
@@ -27,8 +27,9 @@ impl Audit {
                     .into(),
             ));
         }
+        let mut repaired = trusted.open_checkpoint(path)?;
         repaired.write(trusted.entries(trusted.by_block().flatten()))?;
-        repaired.sync()
+        repaired.sync().map(|()| repaired)
     }
 
     fn trusted(&self) -> Ledger {

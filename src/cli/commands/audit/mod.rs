@@ -15,7 +15,7 @@ use crate::cli::output::evidence::reported;
 use crate::cli::output::progress::Reporter;
 use crate::cli::output::{Output, json_result, remark, warn};
 use crate::cli::saving;
-use crate::cli::stop::{Stop, parse_duration};
+use crate::cli::stop::{Stop, parse_duration, survive_file_size_limit};
 
 const SAME_KERNEL_PROVES: &str = "the same kernel catches altered records and faults of the \
      machine that counted, but not an error in that kernel's own code";
@@ -75,7 +75,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         return Err(stop.failure(&arguments.what_is_left(&report)));
     }
     match &arguments.repair {
-        Some(path) => repair(&audit, path, &stop).inspect_err(|_| {
+        Some(path) => repair(&audit, path).inspect_err(|_| {
             report.error.iter().for_each(|error| remark(&format!("error: {error}")));
         })?,
         None if report.mismatches.is_empty() => {}
@@ -135,10 +135,9 @@ impl Arguments {
     }
 }
 
-fn repair(audit: &Audit, path: &Path, stop: &Stop) -> Result<(), Failure> {
-    Checkpoint::must_be_new(path)?;
-    let mut repaired = saving::open(stop, || audit.ledger().open_checkpoint(path))?;
-    audit.repair(&mut repaired)?;
+fn repair(audit: &Audit, path: &Path) -> Result<(), Failure> {
+    survive_file_size_limit()?;
+    let repaired = audit.repair(path)?;
     let dropped = audit.ledger().recorded() - repaired.ledger().recorded();
     remark(&format!(
         "{}, and lacks {dropped} that were discredited; from now on use it in place of the audited \
