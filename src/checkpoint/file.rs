@@ -181,8 +181,8 @@ impl Checkpoint {
     /// Replaces the file by one in the newest format, with the ledger and all that the file holds
     /// besides. Anything but a checkpoint of this count is left alone.
     ///
-    /// A run that the ledger does not know must have opened the file after this writer did. Of two
-    /// such writers only the earlier one sees a stranger, and it gives way.
+    /// A run that the ledger does not know has begun to write since this writer opened the file,
+    /// and this writer gives way to it. The later writer knows the earlier one, and so goes on.
     fn rewrite(&mut self) -> Result<(), Error> {
         let path = self.path.clone();
         let lost = |cause: String| {

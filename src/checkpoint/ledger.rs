@@ -195,7 +195,8 @@ impl Ledger {
     /// record confirms nothing.
     pub fn confirmations(&self) -> u64 {
         let is_confirmed = |records: &&[Record]| {
-            records.iter().any(|one| records.iter().any(|other| one.is_independent_of(other)))
+            let first = records.iter().find(|record| record.has_known_origin());
+            first.is_some_and(|first| records.iter().any(|other| other.is_independent_of(first)))
                 && !Record::disagree(records)
         };
         self.by_block().filter(is_confirmed).count() as u64

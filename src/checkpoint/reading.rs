@@ -91,9 +91,9 @@ fn leading_plan(files: &[(SourceFile, Contents)]) -> Option<Plan> {
             None => names.push(name),
         }
     }
-    let plans = names.iter().map(|&name| Plan::new(name.clone()));
+    let mut plans = names.iter().map(|&name| Plan::new(name.clone()));
     if names.len() <= 1 {
-        return plans.last();
+        return plans.next();
     }
     let weighed = plans.map(|plan| {
         let mut trial = Ledger::empty(Arc::new(plan));

@@ -45,8 +45,11 @@ impl Record {
     /// Whether the two records of one block are certainly the results of different runs. Where
     /// neither names its run, only the back end can tell.
     pub(crate) fn is_independent_of(&self, other: &Self) -> bool {
-        let are_known = [self, other].iter().all(|it| it.run.is_some() || it.backend.is_some());
-        are_known && !self.has_origin_of(other)
+        self.has_known_origin() && other.has_known_origin() && !self.has_origin_of(other)
+    }
+
+    pub(super) fn has_known_origin(&self) -> bool {
+        self.run.is_some() || self.backend.is_some()
     }
 
     /// Whether nothing shows that this is more than a copy of `other`, a record of the same block.

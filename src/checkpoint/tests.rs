@@ -90,6 +90,10 @@ fn a_long_header_that_lost_any_of_its_sectors_is_written_again() {
     for row in 0..64 {
         board = board.with_block(Square::new(row, 63 - row % 2)).unwrap();
     }
+    // A row without an open square makes the count short.
+    for column in 0..64 {
+        board = board.with_block(Square::new(0, column)).unwrap();
+    }
     let problem = Problem::new(board, Question::Total).unwrap();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("q");
@@ -165,7 +169,7 @@ fn what_cannot_be_used_is_named_and_left_alone() {
         (with_header("n=8", "n=99"), "header, line 1, is damaged"),
         (with_header("backtrack", "split"), "by split, not of n = 8 by backtrack"),
         (with_header("plan=1", "plan=2"), "21 units in blocks of 1, not 4"),
-        (with_header("plan=1", "plan=4"), "there is no plan 4"),
+        (with_header("plan=1", "plan=99"), "there is no plan 99"),
         (with_header("block=1", "block=0"), "header, line 1, is damaged"),
         (with_lines(&["21 0 avx2"]), "a block that the plan lacks"),
         (with_lines(&["0 0 avx2", "1 -2 avx2"]), "line 3 is no record"),

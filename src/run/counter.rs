@@ -7,7 +7,7 @@ use super::devices::{Devices, Warnings};
 use super::scheduler::{self, Assignment, Progress};
 use crate::backend::Backend;
 use crate::run::gpu::Gpu;
-use queencount_board::{Board, Error, MAX_THREADS};
+use queencount_board::{Error, MAX_THREADS};
 use queencount_core::{Answer, Method, Plan, PlanName, Problem, Question, Request, Sums, Version};
 use queencount_simd::Kernel;
 
@@ -200,21 +200,6 @@ impl Counter {
     /// [`Error::GpuFailed`].
     pub fn count(&self, n: u32) -> Result<Count, Error> {
         self.solve(&Problem::plain(n, Question::Total)?)
-    }
-
-    #[doc(hidden)]
-    pub fn count_completions(&self, board: &Board) -> Result<Count, Error> {
-        self.count_completions_observed(board, |_| Continue(()))
-    }
-
-    #[doc(hidden)]
-    pub fn count_completions_observed(
-        &self,
-        board: &Board,
-        observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Count, Error> {
-        let counter = Self { method: self.method.filter(|_| board.size() <= 32), ..self.clone() };
-        counter.solve_observed(&Problem::new(board.clone(), Question::Total)?, observe)
     }
 
     /// Answers any question about any board.

@@ -2,7 +2,6 @@
 
 mod audits;
 mod bench;
-mod bench_and_verify;
 mod boards;
 mod boards_cli;
 mod check;
@@ -17,6 +16,7 @@ mod examples;
 #[cfg(target_os = "linux")]
 mod gpu;
 mod long_counts;
+mod manuals;
 mod problems;
 mod rebalancing;
 #[cfg(target_os = "linux")]

@@ -31,14 +31,6 @@ pub enum Error {
         /// The limit.
         largest: u32,
     },
-    /// The search for the first solution would take too long.
-    #[error("the search for the first solution of size {n} is too slow: the largest is {largest}")]
-    TooSlow {
-        /// The board's size.
-        n: u32,
-        /// The limit.
-        largest: u32,
-    },
     /// A square is outside the board.
     #[error("{}", self.describe(Numbering::ZeroBased))]
     OffBoard {

@@ -45,9 +45,8 @@ impl Audit {
         let (mut kept, mut confirmed) = (Vec::new(), Vec::new());
         for records in self.ledger.by_block() {
             // A copy in another file is no better than its original.
-            let is_good =
-                |it: &&Record| !records.iter().any(|bad| is_bad(bad) && it.is_copy_of(bad));
-            let good: Vec<&Record> = records.iter().filter(is_good).collect();
+            let (bad, mut good): (Vec<&Record>, Vec<_>) = records.iter().partition(|it| is_bad(it));
+            good.retain(|record| !bad.iter().any(|bad| record.is_copy_of(bad)));
             if good.is_empty() {
                 let again = self.recomputed.records_of(records[0].block).first();
                 let agrees =
