@@ -22,7 +22,7 @@ const DECIDED_ROWS: usize = TAIL_ROWS + 3;
 /// The same limit for a symmetric subtree, in which each move fills two or four rows.
 const DECIDED_SYMMETRIC_MOVES: usize = 9;
 /// A tail takes about as long as this many steps of the decider.
-const STEPS_IN_TAIL: u64 = 32;
+const STEPS_IN_TAIL: u64 = 256;
 
 impl Board {
     /// Every solution, in lexicographic order and in constant memory.

@@ -6,7 +6,7 @@ use crate::Error;
 
 /// A step places one queen, so this many take some hundredths of a second. That is often enough for
 /// a stop to feel prompt, and seldom enough for a slow observer to cost little.
-const STEPS_BETWEEN_CALLS: u64 = 1 << 19;
+const STEPS_BETWEEN_CALLS: u64 = 1 << 20;
 
 pub(super) struct Observer<'a> {
     observe: &'a mut dyn FnMut(u32) -> ControlFlow<()>,
