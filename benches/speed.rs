@@ -13,7 +13,7 @@ use std::hint::black_box;
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::{Duration, Instant};
 
-use queencount::{Board, Counter, Kernel, Method, Problem, Question, Square};
+use queencount::{Board, Counter, Kernel, Method, Problem, Question, SampledBoard, Square, Survey};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -109,6 +109,12 @@ fn choice(counter: &Counter, limit: f64) -> Outcome<()> {
     Ok(())
 }
 
+fn estimated_seconds(counter: &Counter, n: u32, limit: f64) -> Outcome<f64> {
+    let mut survey = Survey::new(SampledBoard::plain(n)?, Question::Total);
+    survey.duration = Some(Duration::from_secs_f64(limit));
+    Ok(counter.estimate(&survey, |_| Continue(()))?.time.ok_or("no time was estimated")?.seconds)
+}
+
 /// Prints a line of CSV for each method and size.
 fn sizes(counter: &Counter, limit: f64) -> Outcome<()> {
     println!("series,n,seconds,estimated");
@@ -122,11 +128,9 @@ fn sizes(counter: &Counter, limit: f64) -> Outcome<()> {
         for n in (14..=30).filter(|&n| n <= largest_counted || n % 2 == 0) {
             let seconds = match n <= largest_counted {
                 true => counter.count(n)?.elapsed.as_secs_f64(),
-                false if method == Method::Split => {
-                    counter.estimate(n, Duration::from_secs_f64(limit))?.seconds
-                }
+                false if method == Method::Split => estimated_seconds(&counter, n, limit)?,
                 // Its samples are far more alike, so a tenth of the time is enough.
-                false => counter.estimate(n, Duration::from_secs_f64(limit / 10.0))?.seconds,
+                false => estimated_seconds(&counter, n, limit / 10.0)?,
             };
             println!("queencount {method},{n},{seconds:.4e},{}", n > largest_counted);
         }

@@ -13,7 +13,7 @@ gives the queen's column in each row.
 from ._board import Board, HeatMap, Solution
 from ._check import Conflict, Verdict, check
 from ._count import count, count_by_column, count_by_square, count_unique
-from ._estimate import Estimate, estimate
+from ._estimate import Estimate, estimate, random_solutions
 from ._native import VERSION as _VERSION
 from ._search import any_solution, first, solutions
 
@@ -34,5 +34,6 @@ __all__ = [
     "count_unique",
     "estimate",
     "first",
+    "random_solutions",
     "solutions",
 ]

@@ -7,12 +7,15 @@ __all__ = [
     "MAX_BOARD_N",
     "VERSION",
     "Counter",
+    "Draws",
     "Meter",
     "Placement",
     "Puzzle",
     "Search",
+    "Survey",
     "any_solution",
     "first",
+    "heat_map_of_shares",
 ]
 
 MAX_BOARD_N: int
@@ -42,9 +45,26 @@ class Counter:
         self, puzzle: Puzzle, question: str, checkpoint: FilePath | None, meter: Meter
     ) -> Any: ...
     def unique(self, n: SupportsIndex, checkpoint: FilePath | None, meter: Meter) -> int: ...
-    def estimate(
-        self, puzzle: Puzzle, sample_for: float, meter: Meter
-    ) -> tuple[float, float, float, float, int, bool]: ...
+
+@final
+class Survey:
+    def __new__(
+        cls,
+        puzzle: Puzzle,
+        by_square: bool,
+        sample_for: float | None,
+        precision: float | None,
+        samples: SupportsIndex | None,
+        seed: SupportsIndex | None,
+    ) -> Survey: ...
+    def run(self, counter: Counter, meter: Meter) -> dict[str, Any]: ...
+
+@final
+class Draws:
+    def __new__(cls, counter: Counter, puzzle: Puzzle, seed: SupportsIndex) -> Draws: ...
+    @property
+    def seed(self) -> int: ...
+    def next(self) -> list[int] | None: ...
 
 @final
 class Search:
@@ -64,5 +84,6 @@ class Placement:
         self, most: int | None
     ) -> list[tuple[tuple[int, int], tuple[int, int], str, str]]: ...
 
+def heat_map_of_shares(puzzle: Puzzle, shares: list[list[float]]) -> str: ...
 def first(puzzle: Puzzle) -> list[int] | None: ...
 def any_solution(puzzle: Puzzle) -> list[int] | None: ...

@@ -1,4 +1,4 @@
-//! Counts and estimates.
+//! Counts.
 
 use std::ffi::CString;
 
@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning};
 use pyo3::prelude::*;
 use queencount::{Answer, Count, Problem, Progress, Published, Question, Sequence, Shard};
 
-use crate::arguments::{named, natural, path, seconds};
+use crate::arguments::{named, natural, path};
 use crate::errors::OrRaise;
 use crate::puzzle::Puzzle;
 use crate::watch::{Meter, watched};
@@ -66,22 +66,6 @@ impl Counter {
         })?;
         hold_to_published(py, n, classes.unique(), Sequence::Unique.published(n))?;
         Ok(classes.unique())
-    }
-
-    /// The fields of the Python class `Estimate`, in its order.
-    fn estimate(
-        &self,
-        py: Python,
-        puzzle: &Puzzle,
-        sample_for: &Bound<PyAny>,
-        meter: &Meter,
-    ) -> PyResult<(f64, f64, f64, f64, u64, bool)> {
-        let problem = puzzle.problem(Question::Total)?;
-        let duration = seconds(sample_for, "sample_for")?;
-        let it = watched(py, Some(meter), |watch| {
-            self.0.estimate_observed(&problem, duration, |now| watch.report(now.done))
-        })?;
-        Ok((it.count, it.count_error, it.seconds, it.seconds_error, it.samples, it.is_steady()))
     }
 }
 

@@ -4,6 +4,7 @@
 mod arguments;
 mod counter;
 mod errors;
+mod estimate;
 mod placement;
 mod puzzle;
 mod search;
@@ -14,6 +15,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         counter::Counter,
+        estimate::{Draws, Survey, heat_map_of_shares},
         placement::Placement,
         puzzle::Puzzle,
         search::{Search, any_solution, first},

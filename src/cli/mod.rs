@@ -50,7 +50,7 @@ Examples:
 enum Command {
     /// Count the solutions (the default command)
     Count(count::Arguments),
-    /// Estimate the time and the result of a count, from a few seconds of samples
+    /// Estimate a count, up to size 1000, and the time that counting would take
     Estimate(estimate::Arguments),
     /// Add up checkpoints, or say what is missing
     Merge(merge::Arguments),

@@ -30,6 +30,7 @@ mod plan;
 mod problem;
 mod published;
 mod remainder;
+pub mod sampling;
 mod shard;
 pub mod split;
 mod subtotal;

@@ -6,5 +6,6 @@ pub(crate) mod constraints;
 pub(crate) mod devices;
 pub(crate) mod machine;
 pub(crate) mod question;
+pub(crate) mod sampling;
 pub(crate) mod sizes;
 pub(crate) mod text;

@@ -7,6 +7,8 @@ use queencount::{Error, Solutions, Turn, UniqueSolutions};
 
 use crate::cli::args::constraints::Constraints;
 use crate::cli::args::question::Rotation;
+use crate::cli::args::sampling::sampled_board;
+use crate::cli::commands::random::RandomOptions;
 use crate::cli::failure::Failure;
 use crate::cli::output::Output;
 use crate::cli::output::format::{Entry, FormatOptions};
@@ -20,12 +22,13 @@ Examples:
   queencount list 8 --format svg > queens.svg   Save a picture of them all.
   queencount list 8 --unique                    Leave out rotations and reflections.
   queencount list 12 --symmetry quarter-turn    Keep those that this turn leaves unchanged.
+  queencount list 100 --random --limit 5        Draw five solutions at random.
   queencount list 8 --queen 3,1                 Keep those with a queen in row 3, column 1.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// The size of the board, from 0 to 64; it may be left out with --board
+    /// The size of the board, from 0 to 64, or to 1000 with --random; it may be left out with --board
     #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     size: Option<String>,
     /// Stop after this many solutions
@@ -42,6 +45,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     time_limit: Option<Duration>,
     #[command(flatten)]
+    random: RandomOptions,
+    #[command(flatten)]
     format: FormatOptions,
     #[command(flatten)]
     constraints: Constraints,
@@ -53,6 +58,13 @@ fn parse_limit(text: &str) -> Result<u64, &'static str> {
 
 pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> {
     let &Arguments { limit, unique, symmetry, ref constraints, .. } = arguments;
+    if arguments.random.is_chosen {
+        let board = sampled_board(arguments.size.as_deref(), constraints)?;
+        let (format, numbering) = (&arguments.format, constraints.numbering());
+        let printer = format.printer(board.size(), board.board(), numbering, output)?;
+        let stop = Stop::after(arguments.time_limit);
+        return arguments.random.print(&board, limit, &stop, printer, output);
+    }
     constraints.refuse_unique(unique)?;
     constraints.refuse(
         symmetry.is_some(),

@@ -10,4 +10,5 @@ pub(crate) mod info;
 pub(crate) mod list;
 pub(crate) mod manuals;
 pub(crate) mod merge;
+mod random;
 pub(crate) mod verify;

@@ -1,110 +1,156 @@
-//! Estimates the time and the result of a count from a few seconds of samples.
+//! Estimates a count, and the time that counting would take, and draws solutions at random.
+//!
+//! The count and the solutions come from the [`tours`] of the core's sampler. The time comes from
+//! computing random parts of the plan's [`units`].
 
-mod sampling;
+mod by_square;
+mod count;
+mod random;
 mod steadiness;
+mod survey;
+mod tours;
+mod units;
 
-use std::ops::ControlFlow::{self, Continue};
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use by_square::Shares;
+pub use count::EstimatedCount;
+use queencount_board::Error;
+use queencount_core::sampling::Tally;
+pub use queencount_core::sampling::{MAX_SAMPLED_N, SampledBoard};
+use queencount_core::{Answer, Plan, Problem, Question, Units};
+pub use random::RandomSolutions;
+pub use survey::Survey;
+use tours::Tours;
+pub use units::EstimatedTime;
 
 use super::counter::Counter;
 use super::scheduler::Progress;
-use queencount_board::Error;
-use queencount_core::Plan;
-use queencount_core::{Method, Problem, Question, Units};
 
 /// With up to this many queens to place, counting is quicker than sampling.
 const MOST_QUEENS_COUNTED: usize = 14;
-/// Speeds that differ by less than this share are the noise of any machine.
-const STEADY: f64 = 0.15;
 
-/// What a count would give, and how long it would take. Each error is one standard error of the
-/// sampling.
-#[derive(Clone, Copy, Debug)]
+/// What a count would give, and how long it would take.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The number of solutions.
-    pub count: f64,
-    /// The error of `count`.
-    pub count_error: f64,
-    /// The time by the clock, with this counter on this machine.
-    pub seconds: f64,
-    /// The error of `seconds`.
-    pub seconds_error: f64,
-    /// How many samples were taken; 0 for a board so small that it was counted.
+    pub count: EstimatedCount,
+    /// How many samples the count is from; 0 for a board so small that it was counted.
     pub samples: u64,
-    /// How much longer a small fixed job took between the samples, on average, than at its
-    /// quickest. 0.3 means 30%. The error of `seconds` does not cover this.
-    pub slowdown: f64,
+    /// For [`Question::BySquare`], the share of the solutions that have a queen on each
+    /// `[row][column]`. There is none where the count has no figure.
+    pub by_square: Option<Vec<Vec<f64>>>,
+    /// There is none if the board is too large to count, or the [`Survey`] left the time out.
+    pub time: Option<EstimatedTime>,
 }
 
-impl Estimate {
-    /// Whether the machine kept one speed while it sampled. If not, the time is less sure than its
-    /// error says.
-    pub fn is_steady(&self) -> bool {
-        self.slowdown < STEADY
-    }
-
-    /// This estimate, with the count of `other` if that is the surer one. A count that no sample
-    /// has found a solution for has no error, but is not sure.
-    fn with_surer_count(self, other: Self) -> Self {
-        let is_surer =
-            other.count > 0.0 && (self.count == 0.0 || other.count_error < self.count_error);
-        let Self { count, count_error, .. } = if is_surer { other } else { self };
-        Self { count, count_error, ..self }
-    }
-}
+/// Is told the share of some work that is done, and may stop it.
+type Report<'a> = &'a mut dyn FnMut(f64) -> ControlFlow<()>;
 
 impl Counter {
-    /// Estimates the count of `n` by sampling its units on all devices for about `duration`. On the
-    /// largest boards it takes longer, until there are enough samples.
+    /// Takes the samples that `survey` asks for, on all threads, and calls `observe` as
+    /// [`Counter::solve_observed`] does. `Break` ends the sampling, and gives what it has found.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow::Continue;
+    /// use queencount::{Counter, Question, SampledBoard, Survey};
+    ///
+    /// let mut survey = Survey::new(SampledBoard::plain(100)?, Question::Total);
+    /// survey.precision = Some(0.05);
+    /// let estimate = Counter::new().estimate(&survey, |_| Continue(()))?;
+    /// assert_eq!(estimate.count.log10().map(f64::floor), Some(117.0));
+    /// # Ok::<(), queencount::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// As [`Counter::count`].
-    pub fn estimate(&self, n: u32, duration: Duration) -> Result<Estimate, Error> {
-        self.estimate_observed(&Problem::plain(n, Question::Total)?, duration, |_| Continue(()))
-    }
-
-    /// As [`Counter::estimate`], for any problem, and calls `observe` as
-    /// [`Counter::count_observed`] does.
-    ///
-    /// # Errors
-    /// As [`Counter::solve_observed`].
-    pub fn estimate_observed(
+    /// As [`Counter::solve_observed`]. Only the total and the counts by column and by square are
+    /// estimated on boards that are too large to count.
+    pub fn estimate(
         &self,
-        problem: &Problem,
-        duration: Duration,
+        survey: &Survey,
         mut observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Estimate, Error> {
-        let (computation, board) = (Plan::new(self.plan_for(problem)?), problem.board());
-        let counter = self.following(computation.name());
-        let queens = board.size() as usize - board.queens().len();
-        if queens <= MOST_QUEENS_COUNTED || computation.units() == 0 {
-            let count = counter.solve_observed(problem, observe)?;
-            let (count, seconds) = (count.total as f64, count.elapsed.as_secs_f64());
-            let [count_error, seconds_error, slowdown] = [0.0; 3];
-            return Ok(Estimate {
-                count,
-                count_error,
-                seconds,
-                seconds_error,
-                samples: 0,
-                slowdown,
-            });
+        let started = Instant::now();
+        let mut is_stopped = false;
+        let mut report = |done: f64| {
+            is_stopped = is_stopped || observe(Progress::of_share(started, done)).is_break();
+            if is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let Some(problem) = survey.problem()? else { return self.by_tours(survey, &mut report) };
+        let plan = Plan::new(self.plan_for(&problem)?);
+        if survey.board.empty_rows() <= MOST_QUEENS_COUNTED || plan.units() == 0 {
+            return self.by_counting(&problem, &mut report);
+        }
+        if survey.question.is_of_a_turn() {
+            return self.by_units(&plan, survey, &mut report);
+        }
+        if !survey.wants_time() {
+            return self.by_tours(survey, &mut report);
         }
 
-        let started = Instant::now();
-        let mut go_on = || observe(Progress::of_time(started, duration));
-        if counter.method() == Method::Backtrack {
-            return sampling::run(&computation, counter.devices()?, duration, &mut go_on);
+        let half = Survey { duration: Some(survey.duration() / 2), ..survey.clone() };
+        let estimate = self.by_tours(&half, &mut |done| report(done / 2.0))?;
+        match self.by_units(&plan, &half, &mut |done| report(0.5 + done / 2.0)) {
+            Err(Error::Stopped) => Ok(estimate),
+            timed => Ok(Estimate { time: timed?.time, ..estimate }),
         }
-        // The terms of the colour split differ so widely that its samples tell the time well, but
-        // not the count. Backtracking finds that far better, in a quarter of the time.
-        let estimate =
-            sampling::run(&computation, counter.devices()?, duration / 4 * 3, &mut go_on)?;
-        let total = Problem::new(board.clone(), Question::Total)?;
-        let by_backtracking = Counter::new().with_method(Method::Backtrack).plan_for(&total)?;
-        let (counter, computation) = (self.following(&by_backtracking), Plan::new(by_backtracking));
-        let other = sampling::run(&computation, counter.devices()?, duration / 4, &mut go_on)?;
-        Ok(estimate.with_surer_count(other))
     }
+
+    fn by_counting(&self, problem: &Problem, report: Report) -> Result<Estimate, Error> {
+        let count = self.solve_observed(problem, |progress| report(progress.done))?;
+        let share = |&part: &u128| part as f64 / count.total.max(1) as f64;
+        let by_square = match &count.answer {
+            Answer::BySquare(rows) => {
+                Some(rows.iter().map(|row| row.iter().map(share).collect()).collect())
+            }
+            _ => None,
+        };
+        let time = Some(EstimatedTime::measured(count.elapsed));
+        Ok(Estimate { count: EstimatedCount::Exact(count.total), samples: 0, by_square, time })
+    }
+
+    fn by_units(&self, plan: &Plan, survey: &Survey, report: Report) -> Result<Estimate, Error> {
+        let (started, duration) = (Instant::now(), survey.duration());
+        let mut go_on = || report(started.elapsed().div_duration_f64(duration).min(1.0));
+        let counter = self.following(plan.name());
+        let (time, tally) = units::sample(plan, counter.devices()?, survey, &mut go_on)?;
+        let (count, samples) = (EstimatedCount::of(&tally), tally.samples());
+        Ok(Estimate { count, samples, by_square: None, time: Some(time) })
+    }
+
+    fn by_tours(&self, survey: &Survey, report: Report) -> Result<Estimate, Error> {
+        let started = Instant::now();
+        let mut tours = Tours::new(&survey.board, survey.seed, self.threads())?;
+        let mut shares =
+            (survey.question == Question::BySquare).then(|| Shares::new(&survey.board));
+        let mut tally = Tally::default();
+        loop {
+            let done = survey.share_done(&tally, started.elapsed());
+            if done >= 1.0 {
+                break;
+            }
+            let Some(tour) = tours.next(|| report(done)).continue_value() else { break };
+            tally.add(tour.log_weight);
+            if let Some(shares) = &mut shares {
+                shares.add(&tour);
+            }
+        }
+
+        let mut count = EstimatedCount::of(&tally);
+        if tally.found_nothing() && is_soon_shown_to_have_no_solution(&survey.board, report) {
+            count = EstimatedCount::Exact(0);
+        }
+        let by_square = shares.filter(|_| count.log10().is_some()).map(Shares::into_rows);
+        Ok(Estimate { count, samples: tally.samples(), by_square, time: None })
+    }
+}
+
+/// Samples cannot show that there is no solution, but a search of a second often can.
+fn is_soon_shown_to_have_no_solution(board: &SampledBoard, report: Report) -> bool {
+    let started = Instant::now();
+    let go_on =
+        || if started.elapsed().as_secs() < 1 { report(1.0) } else { ControlFlow::Break(()) };
+    board.board().is_some_and(|board| board.any_observed(go_on) == Ok(None))
 }

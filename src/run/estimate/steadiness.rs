@@ -45,7 +45,7 @@ impl Timings {
         self.quickest = Some(self.quickest.map_or(time, |quickest| quickest.min(time)));
     }
 
-    /// See [`Estimate::slowdown`](super::Estimate::slowdown).
+    /// See [`EstimatedTime::slowdown`](super::EstimatedTime::slowdown).
     pub(super) fn slowdown(&self) -> f64 {
         self.quickest
             .map_or(0.0, |quickest| (self.total / self.runs).div_duration_f64(quickest) - 1.0)

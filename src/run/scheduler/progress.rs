@@ -22,14 +22,7 @@ impl Progress {
         Duration::try_from_secs_f64(self.elapsed.as_secs_f64() * still_to_do).ok()
     }
 
-    /// The progress of work that began at `started`, and is to take `duration`.
-    pub(crate) fn of_time(started: Instant, duration: Duration) -> Self {
-        let elapsed = started.elapsed();
-        Self { done: elapsed.div_duration_f64(duration).min(1.0), elapsed, done_at_start: 0.0 }
-    }
-
     /// The progress of work that began at `started` with nothing done.
-    #[allow(dead_code)]
     pub(crate) fn of_share(started: Instant, done: f64) -> Self {
         Self { done, elapsed: started.elapsed(), done_at_start: 0.0 }
     }

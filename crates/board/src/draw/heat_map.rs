@@ -1,4 +1,4 @@
-//! Draws a count for each square as an SVG heat map.
+//! Draws a count or a share for each square as an SVG heat map.
 
 use std::io::{self, Write};
 
@@ -14,6 +14,16 @@ const LEGEND_HEIGHT: f64 = 52.0;
 const LEGEND_WIDTH: f64 = 312.0;
 const COUNT_FONT: f64 = 10.0;
 const DIGIT_WIDTH: f64 = 6.4;
+/// On a board with more rows than this, each patch of colour covers several squares.
+const MOST_PATCHES_ACROSS: usize = 100;
+
+/// A patch of one colour.
+struct Patch {
+    /// Its top left square, and its bottom right one.
+    corners: [Square; 2],
+    value: f64,
+    text: String,
+}
 
 impl Board {
     /// An SVG heat map of `counts[row][column]`, the number of solutions with a queen on each
@@ -32,31 +42,86 @@ impl Board {
     /// [`Error::WrongShape`] unless there is one count for each square.
     pub fn heat_map(&self, counts: &[Vec<u128>], numbering: Numbering) -> Result<String, Error> {
         let n = self.size();
-        if counts.len() != n as usize || counts.iter().any(|row| row.len() != n as usize) {
-            return Err(Error::WrongShape { n });
-        }
-        // A given queen is in every solution, so its count would use up most of the scale.
-        let is_open = |square| !self.is_blocked(square) && !self.queens().contains(&square);
-        let all = (0..).zip(counts).flat_map(|(row, counts)| {
-            (0..).zip(counts).map(move |(column, &count)| (Square::new(row, column), count))
+        must_have_size(n, counts)?;
+        let patches = (0..).zip(counts).flat_map(|(row, counts)| {
+            (0..).zip(counts).map(move |(column, &count)| Patch {
+                corners: [Square::new(row, column); 2],
+                value: count as f64,
+                text: count.to_string(),
+            })
         });
-        let open: Vec<(Square, u128)> = all.filter(|&(square, _)| is_open(square)).collect();
-        Ok(to_text(|out| draw(self, &open, numbering, out)))
+        let caption = "Solutions with a queen on the square";
+        Ok(to_text(|out| draw(n, Some(self), patches.collect(), caption, numbering, out)))
+    }
+
+    /// As [`Board::heat_map`], for the estimated share of the solutions that have a queen on each
+    /// square. Above size 100, it shows the means of small blocks of squares. A plain board, which
+    /// may be too large for a [`Board`], needs no `board`.
+    ///
+    /// # Errors
+    /// [`Error::WrongShape`] unless there is one share for each square.
+    pub fn heat_map_of_shares(
+        shares: &[Vec<f64>],
+        board: Option<&Board>,
+        numbering: Numbering,
+    ) -> Result<String, Error> {
+        let n = board.map_or(shares.len() as u32, Board::size);
+        must_have_size(n, shares)?;
+        let side = shares.len().div_ceil(MOST_PATCHES_ACROSS).max(1);
+        let spans = || (0..shares.len()).step_by(side).map(|at| at..shares.len().min(at + side));
+        let mut patches = Vec::new();
+        for rows in spans() {
+            for columns in spans() {
+                let sum: f64 =
+                    shares[rows.clone()].iter().flat_map(|row| &row[columns.clone()]).sum();
+                let value = sum / (rows.len() * columns.len()) as f64;
+                let corners = [(rows.start, columns.start), (rows.end - 1, columns.end - 1)];
+                let corners = corners.map(|(row, column)| Square::new(row as u32, column as u32));
+                let decimals = n.ilog10().max(1) as usize;
+                patches.push(Patch {
+                    corners,
+                    value,
+                    text: format!("{:.decimals$}%", 100.0 * value),
+                });
+            }
+        }
+        let caption = "Estimated share of solutions with a queen on the square";
+        Ok(to_text(|out| draw(n, board, patches, caption, numbering, out)))
     }
 }
 
+fn must_have_size<T>(n: u32, table: &[Vec<T>]) -> Result<(), Error> {
+    if table.len() != n as usize || table.iter().any(|row| row.len() != n as usize) {
+        return Err(Error::WrongShape { n });
+    }
+    Ok(())
+}
+
 fn draw(
-    board: &Board,
-    counts: &[(Square, u128)],
+    n: u32,
+    board: Option<&Board>,
+    mut patches: Vec<Patch>,
+    caption: &str,
     numbering: Numbering,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let n = board.size();
-    let positive = counts.iter().map(|&(_, count)| count).filter(|&count| count > 0);
-    let range = positive.clone().min().zip(positive.max());
-    let (least, most) = range.unwrap_or_default();
-    let square = (720.0 / f64::from(n)).floor().clamp(12.0, 48.0);
-    let counts_fit = most.to_string().len() as f64 * DIGIT_WIDTH + 4.0 <= square;
+    let blocked: Vec<Square> = board.into_iter().flat_map(Board::blocked).collect();
+    let queens = board.map_or(&[][..], Board::queens);
+    // A given queen is in every solution, so its count would use up most of the scale.
+    patches.retain(|Patch { corners: [at, _], .. }| !blocked.contains(at) && !queens.contains(at));
+    let positive = patches.iter().filter(|patch| patch.value > 0.0);
+    let by_value = |a: &&Patch, b: &&Patch| a.value.total_cmp(&b.value);
+    let range = positive.clone().min_by(by_value).zip(positive.max_by(by_value));
+    let [least, most] = range.map_or([0.0; 2], |(least, most)| [least.value, most.value]);
+
+    let has_labels = n as usize <= MOST_PATCHES_ACROSS;
+    let square = if has_labels {
+        (720.0 / f64::from(n)).floor().clamp(12.0, 48.0)
+    } else {
+        (1000.0 / f64::from(n)).ceil()
+    };
+    let longest_text = range.map_or(1, |(_, most)| most.text.len());
+    let texts_fit = longest_text as f64 * DIGIT_WIDTH + 4.0 <= square;
     let side = square * f64::from(n);
     let width = side.max(LEGEND_WIDTH) + 2.0 * MARGIN;
 
@@ -64,28 +129,35 @@ fn draw(
     shapes::start(&title, width, side + 2.0 * MARGIN + LEGEND_HEIGHT, out)?;
     writeln!(out, "<defs>\n{QUEEN}\n</defs>")?;
     writeln!(out, r#"<g transform="translate({} {MARGIN})">"#, (width - side) / 2.0)?;
-    shapes::labels(n, square, numbering.first(), out)?;
-    for &(at, count) in counts {
-        let heat = count.saturating_sub(least) as f64 / (most - least).max(1) as f64;
-        let fill = if count == 0 { "#fff".into() } else { shade(heat) };
-        let (x, y) = (f64::from(at.column) * square, f64::from(at.row) * square);
+    if has_labels {
+        shapes::labels(n, square, numbering.first(), out)?;
+    }
+    for &Patch { corners: [first, last], value, ref text } in &patches {
+        let heat = if most > least { (value - least).max(0.0) / (most - least) } else { 0.0 };
+        let fill = if value == 0.0 { "#fff".into() } else { shade(heat) };
+        let [x, y, width, height] =
+            [first.column, first.row, last.column + 1 - first.column, last.row + 1 - first.row]
+                .map(|squares| f64::from(squares) * square);
+        let mut name = numbering.name(first).to_string();
+        if last != first {
+            name += &format!(" to {}", numbering.name(last));
+        }
         writeln!(
             out,
-            r##"<rect x="{x}" y="{y}" width="{square}" height="{square}" fill="{fill}" stroke="#e4e0da" stroke-width=".5"><title>{}: {count}</title></rect>"##,
-            numbering.name(at)
+            r##"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}" stroke="#e4e0da" stroke-width=".5"><title>{name}: {text}</title></rect>"##
         )?;
-        if counts_fit {
+        if texts_fit {
             let (x, y) = (x + square / 2.0, y + square / 2.0);
             let ink = if heat > 0.62 { "#fff" } else { INK };
             writeln!(
                 out,
-                r#"<text x="{x}" y="{y}" dy=".35em" font-size="{COUNT_FONT}" fill="{ink}" pointer-events="none">{count}</text>"#
+                r#"<text x="{x}" y="{y}" dy=".35em" font-size="{COUNT_FONT}" fill="{ink}" pointer-events="none">{text}</text>"#
             )?;
         }
     }
     writeln!(out, r#"<g transform="scale({square})">"#)?;
-    shapes::crosses(&Vec::from_iter(board.blocked()), out)?;
-    shapes::queens(board.queens(), out)?;
+    shapes::crosses(&blocked, out)?;
+    shapes::queens(queens, out)?;
     writeln!(
         out,
         r##"</g>
@@ -95,27 +167,29 @@ fn draw(
         (width - LEGEND_WIDTH) / 2.0,
         MARGIN + side + 22.0
     )?;
-    legend(range, out)?;
+    legend(caption, range, out)?;
     writeln!(out, "</g>\n</svg>")
 }
 
-/// `range` has the least and the greatest count above 0, if there is one.
-fn legend(range: Option<(u128, u128)>, out: &mut impl Write) -> io::Result<()> {
+/// `range` has the least and the greatest value above 0, if there is one.
+fn legend(caption: &str, range: Option<(&Patch, &Patch)>, out: &mut impl Write) -> io::Result<()> {
     let middle = LEGEND_WIDTH / 2.0;
     let Some((least, most)) = range else {
         return writeln!(out, r#"<text x="{middle}">No solution uses an open square</text>"#);
     };
-    let last_heat = f64::from(most > least);
+    let last_heat = f64::from(most.value > least.value);
     let (id, stops) = (format!("heat-{last_heat}"), [0.0, 0.5, 1.0]);
     let stop = |at: f64| format!(r#"<stop offset="{at}" stop-color="{}"/>"#, shade(at * last_heat));
     writeln!(
         out,
-        r#"<text x="{middle}">Solutions with a queen on the square</text>
+        r#"<text x="{middle}">{caption}</text>
 <linearGradient id="{id}">{}</linearGradient>
 <rect y="8" width="{LEGEND_WIDTH}" height="10" fill="url(#{id})"/>
-<text y="33" text-anchor="start">{least}</text>
-<text x="{LEGEND_WIDTH}" y="33" text-anchor="end">{most}</text>"#,
-        stops.map(stop).concat()
+<text y="33" text-anchor="start">{}</text>
+<text x="{LEGEND_WIDTH}" y="33" text-anchor="end">{}</text>"#,
+        stops.map(stop).concat(),
+        least.text,
+        most.text
     )
 }
 

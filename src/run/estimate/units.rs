@@ -1,4 +1,6 @@
-//! Samples the units of a plan on every device.
+//! Estimates the time of a count by computing random parts of its units, on every device.
+//!
+//! Their subtotals give a count too. That is wanted only for a turn, which tours do not cover.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicU64;
@@ -6,34 +8,74 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Estimate;
 use super::steadiness::{self, Timings};
+use super::survey::Survey;
 use crate::run::backends::Backends;
 use crate::run::devices::{Devices, FailedDevices};
 use crate::run::gpu::{FEEDERS_PER_GPU, Gpu};
 use crate::run::scheduler::{Scatter, Threads};
 use queencount_board::Error;
 use queencount_core::Guess;
+use queencount_core::sampling::Tally;
 
-/// Fewer samples than this say nothing of the error, so sampling goes on until this many have
-/// found solutions.
+/// Fewer samples than this say nothing of the error, so sampling goes on until it has them.
 const FEWEST_SAMPLES: u64 = 8;
-/// But a board may have no solution, so it gives that up after this many.
-const ENOUGH_EMPTY_SAMPLES: u64 = 256;
+/// Where the count is wanted, sampling also goes on for up to this long until that can be trusted.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// Speeds that differ by less than this share are the noise of any machine.
+const STEADY: f64 = 0.15;
 
-/// `go_on` is asked about ten times a second.
-pub(super) fn run(
+/// How long a count would take, with this counter on this machine.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct EstimatedTime {
+    /// The time by the clock.
+    pub seconds: f64,
+    /// One standard error of `seconds`.
+    pub seconds_error: f64,
+    /// How much longer a small fixed job took between the samples, on average, than at its
+    /// quickest. 0.3 means 30%. The error of `seconds` does not cover this.
+    pub slowdown: f64,
+}
+
+impl EstimatedTime {
+    pub(super) fn measured(time: Duration) -> Self {
+        Self { seconds: time.as_secs_f64(), seconds_error: 0.0, slowdown: 0.0 }
+    }
+
+    /// Whether the machine kept one speed while it sampled. If not, the time is less sure than its
+    /// error says.
+    pub fn is_steady(&self) -> bool {
+        self.slowdown < STEADY
+    }
+
+    /// The time for two devices that share a count. Their paces add up.
+    fn together_with(self, other: Self) -> Self {
+        let seconds = 1.0 / (1.0 / self.seconds + 1.0 / other.seconds);
+        let [own, others] =
+            [self, other].map(|it| it.seconds_error * (seconds / it.seconds).powi(2));
+        Self {
+            seconds,
+            seconds_error: own.hypot(others),
+            slowdown: self.slowdown.max(other.slowdown),
+        }
+    }
+}
+
+/// Gives the time, and the estimates of the count. `go_on` is asked about ten times a second.
+pub(super) fn sample(
     plan: &dyn Backends,
     devices: Devices,
-    duration: Duration,
+    survey: &Survey,
     go_on: &mut dyn FnMut() -> ControlFlow<()>,
-) -> Result<Estimate, Error> {
+) -> Result<(EstimatedTime, Tally), Error> {
+    Error::unless(go_on())?;
     let (units, feeders) = (plan.units(), FEEDERS_PER_GPU * devices.gpus.len());
     let cpu_threads = plan.block_count().max(1).min(devices.threads as u64) as usize;
     // A GPU's sample is a whole chunk, as in a count. The CPU is the last device.
     let chunk = devices.gpu_chunk(plan, plan.block_count()) * plan.units_per_block();
     let gpus = devices.gpus.iter().map(|_| (units.div_ceil(chunk), FEEDERS_PER_GPU));
-    let samplings = gpus.chain([(units, cpu_threads)]).map(|it| Sampling::new(it, duration));
+    let samplings = gpus.chain([(units, cpu_threads)]).map(|it| Sampling::new(it, survey));
     let samplings: Vec<Sampling> = samplings.collect();
     let (failed, threads) = (FailedDevices::none_of(devices), Threads::new(feeders + cpu_threads)?);
 
@@ -54,36 +96,16 @@ pub(super) fn run(
     }
     let working =
         samplings.iter().enumerate().filter(|(i, it)| it.threads > 0 && !failed.include(*i));
-    Ok(working.map(|(_, sampling)| sampling.estimate()).reduce(together).expect("a device is left"))
+    let time = working.map(|(_, sampling)| sampling.time()).reduce(EstimatedTime::together_with);
+    let tallies = samplings.iter().map(|sampling| sampling.findings().counts);
+    Ok(time.zip(tallies.max_by_key(Tally::samples)).expect("a device is left"))
 }
 
-/// The sums that give a mean and its error.
-#[derive(Default)]
-struct Moments {
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Moments {
-    fn add(&mut self, value: f64) {
-        self.count += 1.0;
-        self.sum += value;
-        self.squares += value * value;
-    }
-
-    /// The mean and its standard error, times `scale`.
-    fn scaled(&self, scale: f64) -> [f64; 2] {
-        let mean = self.sum / self.count.max(1.0);
-        let variance = (self.squares - mean * self.sum).max(0.0) / (self.count - 1.0).max(1.0);
-        [mean, (variance / self.count.max(1.0)).sqrt()].map(|figure| figure * scale)
-    }
-}
-
+/// What the samples suggest for the whole count.
 #[derive(Default)]
 struct Findings {
-    subtotals: Moments,
-    seconds: Moments,
+    counts: Tally,
+    seconds: Tally,
     slowdown: f64,
 }
 
@@ -92,21 +114,23 @@ struct Sampling {
     population: u64,
     threads: usize,
     duration: Duration,
+    is_count_wanted: bool,
+    seed: u64,
     order: Scatter,
     draws: AtomicU64,
-    draws_with_solutions: AtomicU64,
     findings: Mutex<Findings>,
 }
 
 impl Sampling {
-    fn new((population, threads): (u64, usize), duration: Duration) -> Self {
+    fn new((population, threads): (u64, usize), survey: &Survey) -> Self {
         Self {
             population,
             threads,
-            duration,
+            duration: survey.duration(),
+            is_count_wanted: survey.question.is_of_a_turn(),
+            seed: survey.seed,
             order: Scatter::below(population),
             draws: AtomicU64::new(0),
-            draws_with_solutions: AtomicU64::new(0),
             findings: Mutex::default(),
         }
     }
@@ -124,18 +148,18 @@ impl Sampling {
     ) -> Result<(), Error> {
         let started = Instant::now();
         let has_too_few = || {
-            self.draws_with_solutions.load(Relaxed) < FEWEST_SAMPLES
-                && self.draws.load(Relaxed) < ENOUGH_EMPTY_SAMPLES
+            let is_count_unsure = self.is_count_wanted && !self.findings().counts.is_trusted();
+            self.draws.load(Relaxed) < FEWEST_SAMPLES
+                || is_count_unsure && started.elapsed() < PATIENCE
         };
         while self.population > 0 && (started.elapsed() < self.duration || has_too_few()) {
             Error::unless(threads.go_on())?;
             let draw = self.draws.fetch_add(1, Relaxed) + 1;
-            let Guess { subtotal, seconds } =
-                guess(self.order.nth(draw), &mut fastrand::Rng::with_seed(draw))?;
-            self.draws_with_solutions.fetch_add(u64::from(subtotal > 0.0), Relaxed);
-            let mut findings = self.findings();
-            findings.subtotals.add(subtotal);
-            findings.seconds.add(seconds);
+            let dice = &mut fastrand::Rng::with_seed(self.seed.rotate_left(32) ^ draw);
+            let Guess { subtotal, seconds } = guess(self.order.nth(draw), dice)?;
+            let (mut findings, population) = (self.findings(), self.population as f64);
+            findings.counts.add((subtotal * population).ln());
+            findings.seconds.add((seconds * population / self.threads as f64).ln());
         }
         Ok(())
     }
@@ -178,27 +202,11 @@ impl Sampling {
         })
     }
 
-    /// The estimate for this device alone.
-    fn estimate(&self) -> Estimate {
-        let (found, population) = (self.findings(), self.population as f64);
-        let [count, count_error] = found.subtotals.scaled(population);
-        let [seconds, seconds_error] = found.seconds.scaled(population / self.threads as f64);
-        let (samples, slowdown) = (found.seconds.count as u64, found.slowdown);
-        Estimate { count, count_error, seconds, seconds_error, samples, slowdown }
-    }
-}
-
-/// The estimate for two devices that share a count. Their paces add up.
-fn together(a: Estimate, b: Estimate) -> Estimate {
-    let seconds = 1.0 / (1.0 / a.seconds + 1.0 / b.seconds);
-    let [of_a, of_b] = [a, b].map(|it| it.seconds_error * (seconds / it.seconds).powi(2));
-    let (samples, slowdown) = (a.samples + b.samples, a.slowdown.max(b.slowdown));
-    Estimate {
-        seconds,
-        seconds_error: of_a.hypot(of_b),
-        samples,
-        slowdown,
-        ..a.with_surer_count(b)
+    /// The time for this device alone.
+    fn time(&self) -> EstimatedTime {
+        let Findings { seconds: tally, slowdown, .. } = *self.findings();
+        let seconds = tally.log_mean().exp();
+        EstimatedTime { seconds, seconds_error: seconds * tally.relative_error(), slowdown }
     }
 }
 
@@ -208,16 +216,8 @@ mod tests {
 
     #[test]
     fn the_paces_of_devices_add_up() {
-        let estimate = |count, count_error, seconds, seconds_error, samples| Estimate {
-            count,
-            count_error,
-            seconds,
-            seconds_error,
-            samples,
-            slowdown: 0.0,
-        };
-        let both = together(estimate(80.0, 9.0, 60.0, 0.0, 9), estimate(90.0, 1.0, 20.0, 4.0, 8));
-        assert_eq!((both.count, both.count_error, both.samples), (90.0, 1.0, 17));
+        let time = |seconds, seconds_error| EstimatedTime { seconds, seconds_error, slowdown: 0.0 };
+        let both = time(60.0, 0.0).together_with(time(20.0, 4.0));
         assert!((both.seconds - 15.0).abs() < 1e-9 && (both.seconds_error - 2.25).abs() < 1e-9);
     }
 }
