@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from threading import Thread
+from time import monotonic
 from typing import TypeVar
 
+from ._arguments import check_progress
 from ._native import Meter
 from ._types import Progress
 
 T = TypeVar("T")
 
 SECONDS_BETWEEN_REPORTS = 0.1
-
-
-def check_progress(progress: Progress | None) -> None:
-    if progress is not None and not callable(progress):
-        found = type(progress).__name__
-        raise TypeError(f"progress must be a function of the share that is done, not {found}")
 
 
 def with_progress(progress: Progress | None, work: Callable[[Meter], T]) -> T:
@@ -54,3 +51,20 @@ def with_progress(progress: Progress | None, work: Callable[[Meter], T]) -> T:
     result = outcome.result()
     progress(1.0)
     return result
+
+
+class Reporter:
+    """Calls `progress` now and then, with a share that never falls and is always below 1."""
+
+    def __init__(self, progress: Progress | None, work: float) -> None:
+        self._progress, self._work = progress, work
+        self._done = 0.0
+        self._last_report = monotonic()
+
+    def report(self, work_done: float) -> None:
+        if self._progress is None or monotonic() - self._last_report < SECONDS_BETWEEN_REPORTS:
+            return
+        self._last_report = monotonic()
+        if self._work > 0:
+            self._done = max(self._done, min(work_done / self._work, math.nextafter(1, 0)))
+        self._progress(self._done)

@@ -8,7 +8,9 @@ use std::time::Duration;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFrozenSet, PyInt, PyIterator, PySet, PyString};
-use queencount::{Square, UnknownName};
+use queencount::{Shard, Square, UnknownName};
+
+use crate::errors::OrRaise;
 
 /// Longer than anyone samples for, and far from the end of the system's clock.
 const YEAR_IN_SECONDS: f64 = 365.0 * 86_400.0;
@@ -44,6 +46,27 @@ pub(crate) fn named<T: FromStr<Err = UnknownName>>(
 
 pub(crate) fn path(value: &Bound<PyAny>, name: &str) -> PyResult<PathBuf> {
     value.extract().map_err(|_| wrong_type(value, name, "a str or a pathlib.Path"))
+}
+
+/// One path, or any number of them.
+pub(crate) fn paths(value: &Bound<PyAny>) -> PyResult<Vec<PathBuf>> {
+    if let Ok(path) = value.extract() {
+        return Ok(vec![path]);
+    }
+    let items = value.try_iter().map_err(|_| wrong_type(value, "paths", "a path, or several"))?;
+    let paths: Vec<_> = items.map(|it| path(&it?, "each of the paths")).collect::<PyResult<_>>()?;
+    if paths.is_empty() { Err(PyValueError::new_err("paths names no file")) } else { Ok(paths) }
+}
+
+pub(crate) fn shard(value: &Bound<PyAny>) -> PyResult<Shard> {
+    let expected = "a pair (I, K), for share I of K, such as (0, 64)";
+    let numbers = in_order(value).ok_or_else(|| wrong_type(value, "shard", expected))?;
+    match &numbers.take(3).collect::<PyResult<Vec<_>>>()?[..] {
+        [index, of] => {
+            Shard::new(natural(index, "I in shard")?, natural(of, "K in shard")?).or_raise()
+        }
+        _ => Err(PyValueError::new_err(format!("shard must be {expected}"))),
+    }
 }
 
 pub(crate) fn seconds(value: &Bound<PyAny>, name: &str) -> PyResult<Duration> {

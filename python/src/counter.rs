@@ -1,20 +1,13 @@
-//! Counts.
+//! Counts on this machine.
 
-use std::ffi::CString;
-
-use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyRuntimeError, PyRuntimeWarning};
 use pyo3::prelude::*;
-use queencount::{Answer, Count, Problem, Progress, Published, Question, Sequence, Shard};
+use queencount::{Error, Progress, Shard};
 
-use crate::arguments::{named, natural, path};
+use crate::answer::Checked;
+use crate::arguments::{self, named, natural, path};
 use crate::errors::OrRaise;
 use crate::puzzle::Puzzle;
 use crate::watch::{Meter, watched};
-
-/// The share of the progress that goes to the total, in a count up to symmetry. The symmetric
-/// solutions, which are counted afterwards, cost far less.
-const SHARE_OF_TOTAL: f64 = 0.95;
 
 /// The settings of one count.
 #[pyclass(frozen, module = "queencount._native")]
@@ -34,75 +27,32 @@ impl Counter {
         Ok(Self(counter))
     }
 
-    fn answer(
+    /// A shard has no answer.
+    fn count(
         &self,
-        py: Python,
         puzzle: &Puzzle,
         question: &Bound<PyAny>,
+        wants_classes: bool,
         checkpoint: Option<&Bound<PyAny>>,
+        shard: Option<&Bound<PyAny>>,
         meter: &Meter,
-    ) -> PyResult<Py<PyAny>> {
-        let problem = puzzle.problem(named(question, "question")?)?;
-        let count = self.solve(py, &problem, checkpoint, meter, 1.0)?;
-        match count.answer {
-            Answer::ByColumn(columns) => columns.into_py_any(py),
-            Answer::BySquare(rows) => rows.into_py_any(py),
-            _ => count.total.into_py_any(py),
-        }
-    }
-
-    fn unique(
-        &self,
-        py: Python,
-        n: &Bound<PyAny>,
-        checkpoint: Option<&Bound<PyAny>>,
-        meter: &Meter,
-    ) -> PyResult<u128> {
-        let n = natural(n, "n")?;
-        let problem = Problem::plain(n, Question::Total).or_raise()?;
-        let total = self.solve(py, &problem, checkpoint, meter, SHARE_OF_TOTAL)?.total;
-        let classes = watched(py, Some(meter), |watch| {
-            self.0.classes(&problem, total, |_| watch.report(SHARE_OF_TOTAL))
-        })?;
-        hold_to_published(py, n, classes.unique(), Sequence::Unique.published(n))?;
-        Ok(classes.unique())
-    }
-}
-
-impl Counter {
-    /// Counts `problem`, while the progress goes from 0 to `share`.
-    fn solve(
-        &self,
-        py: Python,
-        problem: &Problem,
-        checkpoint: Option<&Bound<PyAny>>,
-        meter: &Meter,
-        share: f64,
-    ) -> PyResult<Count> {
+    ) -> PyResult<Option<Checked>> {
+        let problem = &puzzle.problem(named(question, "question")?)?;
         let checkpoint = checkpoint.map(|it| path(it, "checkpoint")).transpose()?;
-        let count = watched(py, Some(meter), |watch| {
-            let observe = |progress: Progress| watch.report(share * progress.done);
-            let Some(path) = &checkpoint else {
-                return self.0.solve_observed(problem, observe);
+        let shard = shard.map(arguments::shard).transpose()?;
+        watched(question.py(), Some(meter), |watch| {
+            let observe = |progress: Progress| watch.report(progress.done);
+            let count = match checkpoint {
+                None => Some(self.0.solve_observed(problem, observe)?),
+                Some(path) => {
+                    let file = &mut self.0.open_checkpoint(path, problem)?;
+                    self.0.count_into(file, shard.unwrap_or(Shard::WHOLE), None, observe)?
+                }
             };
-            let mut checkpoint = self.0.open_checkpoint(path, problem)?;
-            let count = self.0.resume(&mut checkpoint, Shard::WHOLE, observe)?;
-            Ok(count.expect("the whole shard has every block"))
-        })?;
-        hold_to_published(py, count.n, count.total, problem.published_total())?;
-        Ok(count)
+            let Some(count) = count else { return Ok(None) };
+            let found = (problem, count.total, count.answer);
+            let checked = Checked::of(&self.0, found, wants_classes, |_| watch.poll())?;
+            Ok::<_, Error>(shard.is_none().then_some(checked))
+        })
     }
-}
-
-/// Raises if `total` contradicts a confirmed value, and warns if it contradicts an unconfirmed one.
-fn hold_to_published(py: Python, n: u32, total: u128, known: Option<Published>) -> PyResult<()> {
-    let Some(Published { count, source, is_confirmed, .. }) = known else { return Ok(()) };
-    if count == total {
-        return Ok(());
-    }
-    let differs = format!("the total for n = {n} is {total}, but {count} is published ({source})");
-    if is_confirmed {
-        return Err(PyRuntimeError::new_err(differs));
-    }
-    PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &CString::new(differs)?, 2)
 }

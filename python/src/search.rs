@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use queencount::{
-    Error, Format, MAX_FIRST_N, Numbering, Solution, SolutionWriter, Solutions, UniqueSolutions,
+    Error, Format, Numbering, Solution, SolutionWriter, Solutions, Turn, UniqueSolutions,
 };
 
 use crate::arguments::flag;
@@ -20,13 +20,6 @@ const PREVIEW_PATIENCE: Duration = Duration::from_secs(2);
 
 #[pyfunction]
 pub(crate) fn first(py: Python, puzzle: &Puzzle) -> PyResult<Option<Vec<u32>>> {
-    let n = puzzle.n;
-    if puzzle.constrained.is_none() && n > MAX_FIRST_N {
-        return Err(PyValueError::new_err(format!(
-            "the search for the first solution of size {n} is too slow: the largest is \
-             {MAX_FIRST_N}, but any_solution builds a larger one at once"
-        )));
-    }
     let board = puzzle.board()?;
     Ok(watched(py, None, |watch| board.first_observed(|| watch.poll()))?.map(columns))
 }
@@ -73,15 +66,22 @@ impl Listing {
 #[pymethods]
 impl Search {
     #[new]
-    fn new(puzzle: &Puzzle, unique: &Bound<PyAny>) -> PyResult<Self> {
+    fn new(puzzle: &Puzzle, unique: &Bound<PyAny>, symmetry: Option<&str>) -> PyResult<Self> {
         let board = puzzle.board()?;
-        let listing = match (flag(unique, "unique")?, board.is_plain()) {
-            (false, _) => Listing::All(board.solutions().into()),
-            (true, true) => Listing::Unique(UniqueSolutions::new(puzzle.n).or_raise()?.into()),
-            (true, false) => {
-                return Err(PyValueError::new_err(
-                    "unique needs a plain board: queens and blocked squares break its symmetries",
-                ));
+        let (n, unique) = (puzzle.n, flag(unique, "unique")?);
+        if !board.is_plain() && (unique || symmetry.is_some()) {
+            let name = if unique { "unique" } else { "symmetry" };
+            return Err(PyValueError::new_err(format!(
+                "{name} needs a plain board: queens and blocked squares break its symmetries"
+            )));
+        }
+        let turn = symmetry.map(|it| if it == "half-turn" { Turn::Half } else { Turn::Quarter });
+        let listing = match (unique, turn) {
+            (false, None) => Listing::All(board.solutions().into()),
+            (false, Some(turn)) => Listing::All(Solutions::symmetric(n, turn).or_raise()?.into()),
+            (true, None) => Listing::Unique(UniqueSolutions::new(n).or_raise()?.into()),
+            (true, Some(turn)) => {
+                Listing::Unique(UniqueSolutions::symmetric(n, turn).or_raise()?.into())
             }
         };
         let sheet = SolutionWriter::for_board(&board, Format::Svg, Numbering::ZeroBased);

@@ -59,6 +59,31 @@ def test_every_answer_agrees_with_brute_force(n, queens, blocked):
         assert queencount.any_solution(size, **given) in (expected or [None])
 
 
+@pytest.mark.parametrize("n", [4, 5, 8, 12])
+def test_symmetric_solutions_and_classes_agree_with_turning_each_solution(n):
+    def turned(solution):
+        return tuple(n - 1 - solution.index(column) for column in range(n))
+
+    def class_size(it):
+        return 2 if turned(it) == it else 4 if turned(turned(it)) == it else 8
+
+    sizes = [class_size(solution) for solution in queencount.solutions(n)]
+    for symmetry, largest in [(None, 8), ("half-turn", 4), ("quarter-turn", 2)]:
+        kept = [size for size in sizes if size <= largest]
+        classes = {size: kept.count(size) // size for size in [1, 2, 4, 8]}
+        assert queencount.count(n, symmetry=symmetry) == len(kept)
+        assert list(map(class_size, queencount.solutions(n, symmetry=symmetry))) == kept
+        unique = list(queencount.solutions(n, symmetry=symmetry, unique=True))
+        assert len(unique) == sum(classes.values())
+        assert queencount.count_by_class(n, symmetry=symmetry) == classes
+        assert queencount.count_unique(n, symmetry=symmetry) == sum(classes.values())
+
+
+def test_a_symmetric_count_may_be_larger_than_any_board():
+    # A quarter turn leaves no solution unchanged unless n is 0 or 1 more than a multiple of 4.
+    assert queencount.count(66, symmetry="quarter-turn") == 0
+
+
 def test_queens_and_blocks_add_to_those_of_a_board():
     board = queencount.Board(8, queens=[(3, 5)])
     expected = by_brute_force(8, [(3, 5)], [(0, 0)])

@@ -24,8 +24,8 @@ INTERRUPTED = """
 import signal, threading
 from queencount import *
 
-# It has no solution, since 33 rows share 32 columns, but a search cannot see that.
-hopeless = Board(64, blocked=[(row, column) for row in range(33) for column in range(32, 64)])
+# The 40 open diagonals cannot all be used, since row - column must add up to 0. No search sees it.
+hopeless = Board(40, blocked=[(r, c) for r in range(40) for c in range(40) if not -20 < r - c < 21])
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()

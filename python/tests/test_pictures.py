@@ -45,6 +45,6 @@ def test_a_listing_shows_its_start_and_loses_nothing(n, total):
 
 
 def test_a_hard_listing_is_not_shown_as_having_no_solution():
-    blocked = [(row, column) for row in range(33) for column in range(32, 64)]
-    html = queencount.solutions(64, blocked=blocked)._repr_html_()
+    blocked = [(r, c) for r in range(40) for c in range(40) if not -20 < r - c < 21]
+    html = queencount.solutions(40, blocked=blocked)._repr_html_()
     assert html == "<p>A short search found no solution. Iterate to search on.</p>"

@@ -2,10 +2,12 @@
 
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 
 import pytest
 
@@ -56,8 +58,11 @@ class Enough(Exception):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
-def test_a_forked_child_does_not_keep_the_lock_of_a_checkpoint(tmp_path):
+@pytest.mark.parametrize("has_format_1", [False, True])
+def test_a_forked_child_does_not_keep_the_lock_of_a_checkpoint(tmp_path, has_format_1):
     checkpoint, children = tmp_path / "q.ckpt", []
+    if has_format_1:
+        shutil.copy(Path(__file__).parents[2] / "tests/fixtures/v1-split-23.ckpt", checkpoint)
     until_the_end, end = os.pipe()
 
     def fork_and_stop(_done):
@@ -71,7 +76,7 @@ def test_a_forked_child_does_not_keep_the_lock_of_a_checkpoint(tmp_path):
     try:
         for _ in range(2):
             with pytest.raises(Enough):
-                queencount.count(24, checkpoint=checkpoint, progress=fork_and_stop)
+                queencount.count(23, checkpoint=checkpoint, progress=fork_and_stop)
     finally:
         os.close(end)
         assert [os.waitpid(child, 0)[1] for child in children] == [0, 0]
