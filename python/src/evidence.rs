@@ -132,8 +132,7 @@ impl Auditor {
                 return Err(Error::Stopped);
             }
             if let Some(path) = repaired {
-                Checkpoint::must_be_new(&path)?;
-                audit.repair(&mut audit.ledger().open_checkpoint(path)?)?;
+                audit.repair(path)?;
             }
             Ok(to_json(&audit.report()))
         })
