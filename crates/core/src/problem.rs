@@ -127,7 +127,7 @@ impl Problem {
     }
 
     /// The board, for any question but the quarter turn, whose size a [`Board`] may not hold.
-    pub fn board(&self) -> &Board {
+    pub(crate) fn board(&self) -> &Board {
         self.board.as_ref().expect("only the quarter turn is counted on larger boards")
     }
 
