@@ -34,7 +34,7 @@
 //! | Read a placement from text, and check it | [`Placement`] |
 //!
 //! The library prints nothing. With `default-features = false`, it builds without the dependencies
-//! that only the command needs.
+//! that only the command needs, and without the feature `cuda`, which GPUs need.
 
 #![deny(missing_docs)]
 

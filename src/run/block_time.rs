@@ -17,7 +17,7 @@ const FEWEST_SLOW_BY_BACKTRACKING: usize = 21;
 const FEWEST_SLOW_BY_SPLIT: usize = 29;
 
 /// From n = 30 on, plans 1 and 3 of the split have blocks of about this much work for AVX-512.
-const LARGE_PLAIN_BLOCK_SECONDS: f64 = 150.0;
+const LARGE_PLAIN_BLOCK_SECONDS: f64 = 100.0;
 
 impl Counter {
     /// Fails if a block of `plan` would take this counter too long.
@@ -74,12 +74,14 @@ fn block_seconds(plan: &PlanName) -> f64 {
     nanoseconds / 1e9 / blocks.max(1) as f64
 }
 
-/// About how many times as long as AVX-512 the back end takes.
+/// About how many times the predicted time the back end takes. This is fitted to estimates with the
+/// AVX2 and portable kernels, on the boards that come near the limit.
 fn slowdown(method: Method, backend: Backend) -> f64 {
     match (backend, method) {
         (Backend::Gpu | Backend::Cpu(Kernel::Avx512), _) => 1.0,
-        (Backend::Cpu(Kernel::Portable), Method::Split) => 12.0,
+        (Backend::Cpu(Kernel::Portable), Method::Split) => 25.0,
         (Backend::Cpu(Kernel::Portable), _) => 4.0,
+        (_, Method::Split) => 3.0,
         _ => 1.5,
     }
 }
