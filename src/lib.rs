@@ -55,6 +55,7 @@ pub use queencount_core::{
 pub use queencount_simd::Kernel;
 pub use queencount_simd::names::UnknownName;
 pub use run::audit::*;
+pub use run::checks::Checks;
 pub use run::counter::*;
 pub use run::estimate::*;
 pub use run::gpu::Gpu;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use pyo3::prelude::*;
-use queencount::{Answer, Counter, Error, Problem, Progress, check_answer};
+use queencount::{Answer, Checks, Counter, Error, Problem, Progress};
 
 /// An answer that has passed its checks. Python gets it as a dictionary.
 #[derive(Default, IntoPyObject)]
@@ -26,24 +26,16 @@ impl Checked {
         wants_classes: bool,
         observe: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Self, Error> {
-        let mut checked = Self { count: total, ..Self::default() };
-        checked.add(problem, answer)?;
-        if wants_classes && checked.by_class.is_none() {
-            checked.add(problem, Answer::ByClass(counter.classes(problem, total, observe)?))?;
-        } else if !problem.published_total().is_some_and(|it| it.is_confirmed) {
-            counter.check_by_symmetry(problem, total, observe)?;
-        }
-        Ok(checked)
-    }
-
-    fn add(&mut self, problem: &Problem, answer: Answer) -> Result<(), Error> {
-        self.warning = self.warning.take().or(check_answer(problem, self.count, &answer)?);
+        let Checks { classes, warning, .. } =
+            counter.check((problem, total, &answer), wants_classes, observe)?;
+        let by_class = classes.map(|classes| classes.by_size().into());
+        let mut checked = Self { count: total, by_class, warning, ..Self::default() };
         match answer {
-            Answer::ByColumn(columns) => self.by_column = Some(columns),
-            Answer::BySquare(rows) => self.by_square = Some(rows),
-            Answer::ByClass(classes) => self.by_class = Some(classes.by_size().into()),
+            Answer::ByColumn(columns) => checked.by_column = Some(columns),
+            Answer::BySquare(rows) => checked.by_square = Some(rows),
+            Answer::ByClass(classes) => checked.by_class = Some(classes.by_size().into()),
             _ => {}
         }
-        Ok(())
+        Ok(checked)
     }
 }

@@ -6,7 +6,7 @@ use queencount_simd::Instructions;
 use super::gpu::Gpu;
 
 /// Units, with the means to compute them. The scheduler knows no more of a plan than this.
-pub(crate) trait Backends: Units {
+pub(crate) trait Schedulable: Units {
     fn cpu_worker(&self, instructions: Instructions) -> Box<dyn UnitWorker + '_>;
 
     fn gpu_worker(&self, gpu: &Gpu) -> Result<Box<dyn BatchWorker + '_>, Error>;
@@ -19,7 +19,7 @@ pub(crate) trait Backends: Units {
     fn gpu_chunk(&self) -> u64;
 }
 
-impl Backends for Plan {
+impl Schedulable for Plan {
     fn cpu_worker(&self, instructions: Instructions) -> Box<dyn UnitWorker + '_> {
         Box::new(self.worker_on(instructions))
     }

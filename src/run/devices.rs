@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::run::backends::Backends;
+use crate::run::backends::Schedulable;
 use crate::run::gpu::{FEEDERS_PER_GPU, Gpu};
 use queencount_board::Error;
 use queencount_simd::{Instructions, Kernel};
@@ -57,12 +57,12 @@ pub(super) struct Devices<'a> {
 
 impl Devices<'_> {
     /// How many blocks a CPU thread takes at once, out of this many `blocks`.
-    pub(super) fn cpu_chunk(&self, plan: &dyn Backends, blocks: u64) -> u64 {
+    pub(super) fn cpu_chunk(&self, plan: &dyn Schedulable, blocks: u64) -> u64 {
         (blocks / CHUNKS_PER_THREAD / self.threads.max(1) as u64).clamp(1, plan.cpu_chunk())
     }
 
     /// The same for a thread that feeds a GPU.
-    pub(super) fn gpu_chunk(&self, plan: &dyn Backends, blocks: u64) -> u64 {
+    pub(super) fn gpu_chunk(&self, plan: &dyn Schedulable, blocks: u64) -> u64 {
         let chunks = CHUNKS_PER_FEEDER * (FEEDERS_PER_GPU * self.gpus.len()) as u64;
         blocks.checked_div(chunks).unwrap_or(0).clamp(1, plan.gpu_chunk())
     }

@@ -6,6 +6,7 @@
 pub(crate) mod audit;
 mod backends;
 mod block_time;
+pub(crate) mod checks;
 pub(crate) mod counter;
 mod devices;
 pub(crate) mod estimate;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::backends::Backends;
+use super::backends::Schedulable;
 use super::scheduler::Queue;
 use crate::checkpoint::Ledger;
 use queencount_core::{Plan, Shard, Units};

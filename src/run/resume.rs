@@ -108,16 +108,6 @@ impl Counter {
         Ok(count.transpose()?.map(|count| Count { resumed, ..count }))
     }
 
-    #[doc(hidden)]
-    pub fn resume(
-        &self,
-        checkpoint: &mut Checkpoint,
-        shard: Shard,
-        observe: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Option<Count>, Error> {
-        self.count_into(checkpoint, shard, None, observe)
-    }
-
     /// Computes these `blocks` of `plan` as part of `run`, for [`Checkpoint::add`] on any machine.
     /// If `observe` stops it, the batch has the blocks that were finished by then.
     ///

@@ -100,7 +100,6 @@ fn bad_arguments_get_one_line_that_names_the_cause() {
         ("8 --threads 100000", "100000 threads"),
         ("8 --thread 2", "'--threads'"),
         ("8 --method guess", "split, backtrack"),
-        ("8 --symmetry half-turn --method split", "counted by backtracking"),
         ("a\n\x1b[2Jb", "'a\\n\\u{1b}[2Jb'"),
     ] {
         assert_refused(arguments, b"", cause);

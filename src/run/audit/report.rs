@@ -30,7 +30,7 @@ pub struct AuditReport {
     pub resumed: Text<u64>,
     /// The share of the whole count's blocks that was checked.
     pub share: f64,
-    /// What recomputed them.
+    /// What recomputed them, with any GPU first.
     pub kernels: Vec<Text<Backend>>,
     /// How many were recomputed by the back end that made them, which is a weaker check.
     pub by_same_kernel: Text<u64>,
@@ -81,6 +81,7 @@ impl Audit {
                 kernels.push(Text(backend));
             }
         }
+        kernels.sort_by_key(|&Text(backend)| backend != Backend::Gpu);
         let mismatches: Vec<Mismatch> = self.wrong_records().map(|(_, it)| it).collect();
         let wrong = mismatches.chunk_by(|a, b| a.block == b.block).count();
         let (error, warning) = match ledger.finding() {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::steadiness::{self, Timings};
 use super::survey::Survey;
-use crate::run::backends::Backends;
+use crate::run::backends::Schedulable;
 use crate::run::devices::{Devices, FailedDevices};
 use crate::run::gpu::{FEEDERS_PER_GPU, Gpu};
 use crate::run::scheduler::{Scatter, Threads};
@@ -64,7 +64,7 @@ impl EstimatedTime {
 
 /// Gives the time, and the estimates of the count. `go_on` is asked about ten times a second.
 pub(super) fn sample(
-    plan: &dyn Backends,
+    plan: &dyn Schedulable,
     devices: Devices,
     survey: &Survey,
     go_on: &mut dyn FnMut() -> ControlFlow<()>,
@@ -166,13 +166,13 @@ impl Sampling {
 
     fn on_cpu(
         &self,
-        plan: &dyn Backends,
+        plan: &dyn Schedulable,
         devices: Devices,
         threads: &Threads,
     ) -> Result<(), Error> {
         let (job, started, mut timings) = (steadiness::job(), Instant::now(), Timings::default());
         let [mut worker, mut job_worker] =
-            [plan, &job as &dyn Backends].map(|it| it.cpu_worker(devices.instructions));
+            [plan, &job as &dyn Schedulable].map(|it| it.cpu_worker(devices.instructions));
         self.draw(threads, |unit, random| {
             timings.catch_up(&job, &mut *job_worker, started);
             worker
@@ -186,7 +186,7 @@ impl Sampling {
 
     fn on_gpu(
         &self,
-        plan: &dyn Backends,
+        plan: &dyn Schedulable,
         gpu: &Gpu,
         chunk: u64,
         threads: &Threads,

@@ -22,14 +22,14 @@ pub(crate) use threads::Threads;
 use super::devices::{Devices, FailedDevices};
 use crate::backend::Backend;
 use crate::checkpoint::Record;
-use crate::run::backends::Backends;
+use crate::run::backends::Schedulable;
 use crate::run::gpu::FEEDERS_PER_GPU;
 use queencount_board::Error;
 use queencount_core::{BatchWorker, Subtotal};
 
 /// The blocks to compute.
 pub(crate) struct Assignment<'a> {
-    pub(crate) plan: &'a dyn Backends,
+    pub(crate) plan: &'a dyn Schedulable,
     /// `block_in` gives the block in each slot below `slots`, or `None` if it is done already.
     pub(crate) slots: u64,
     pub(crate) block_in: &'a (dyn Fn(u64) -> Option<u64> + Sync),
@@ -39,7 +39,7 @@ pub(crate) struct Assignment<'a> {
 }
 
 impl<'a> Assignment<'a> {
-    pub(crate) fn whole(plan: &'a dyn Backends) -> Self {
+    pub(crate) fn whole(plan: &'a dyn Schedulable) -> Self {
         let (slots, work) = (plan.block_count(), plan.total_work());
         Self { plan, slots, block_in: &Some, work, work_done: 0.0 }
     }

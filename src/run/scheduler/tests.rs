@@ -46,7 +46,7 @@ impl Units for Ramp {
     }
 }
 
-impl Backends for Ramp {
+impl Schedulable for Ramp {
     fn cpu_worker(&self, _: Instructions) -> Box<dyn UnitWorker + '_> {
         wait_until(|| self.fails_in.is_empty() || self.gpu_is_busy.load(Relaxed));
         Box::new(self)
@@ -96,7 +96,7 @@ impl BatchWorker for RampOnGpu<'_> {
 
 /// The outcome, and the blocks reported, which have been checked. Every fifth is done already.
 fn run_ramp(ramp: &Ramp, threads: usize) -> (Result<(), Error>, Vec<Record>) {
-    let plan: &dyn Backends = ramp;
+    let plan: &dyn Schedulable = ramp;
     let block_in = &|slot| Some(slot).filter(|slot| slot % 5 != 1);
     let assignment =
         Assignment { plan, slots: plan.block_count(), block_in, work: 1.0, work_done: 0.0 };
