@@ -4,18 +4,20 @@
 The caller is the real one, with the real blocks and a real checkpoint. The workers and the clock
 are simulated: a block takes time in proportion to its estimated work, give or take chance, and the
 clock also advances by all the real time that the caller spends. The subtotals are made up, so the
-count is run as a shard, which gives no result.
+count ends by refusing their total.
 """
 
 import argparse
 import heapq
 import random
 import resource
+import sys
 import tempfile
 import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from pathlib import Path
 from queue import Empty
 from typing import Any
@@ -106,9 +108,14 @@ def main() -> None:
         patch.object(_dispatch, "SimpleQueue", lambda: cluster),
     ):
         checkpoint = Path(folder) / "q.ckpt"
-        queencount.count(options.n, executor=cluster, checkpoint=checkpoint, shard=(0, 1))
-    seconds = cluster.now()
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        with suppress(RuntimeError):
+            queencount.count(options.n, executor=cluster, checkpoint=checkpoint)
+        seconds = cluster.now()
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        merged = queencount.merge(checkpoint)
+    if merged.missing > 0:
+        sys.exit(f"error: the count ended with {merged.missing} blocks missing")
+    print(f"{merged.blocks} blocks, of which {merged.confirmations} were confirmed")
     print(f"{cluster.tasks} tasks on {options.cores} cores in {seconds / 3600:.2f} simulated hours")
     print(f"the cores were busy for {cluster.busy_seconds / options.cores / seconds:.1%} of that")
     print(f"they did {cluster.busy_seconds / core_seconds:.3f} times the work of the count")
