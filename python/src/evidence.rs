@@ -82,6 +82,7 @@ impl Auditor {
             sample: sample.map(|it| natural(it, "sample")).transpose()?.map(u64::from),
             seed,
             shard: shard.map(arguments::shard).transpose()?,
+            of_each_run: repair.is_some(),
         };
         if scope.sample == Some(0) {
             return Err(PyValueError::new_err("sample must be at least 1"));

@@ -239,6 +239,17 @@ fn records_that_name_no_run_stand_or_fall_with_their_file() {
 }
 
 #[test]
+fn a_repair_does_not_overlook_a_short_run() {
+    let folder = Folder::new();
+    for shard in ["0/55", "1/55", "0/1"] {
+        folder.expect(0, &format!("12 --method backtrack --shard {shard} --checkpoint good"));
+    }
+    folder.alter("good", "bad", &(0..55).map(|block| (block, 2)).collect::<Vec<_>>());
+    folder.expect(1, "audit bad --sample 2 --seed 1 --repair mended");
+    assert_eq!(folder.records("mended").len(), 0);
+}
+
+#[test]
 fn nothing_is_repaired_while_the_wrong_record_is_not_found() {
     let folder = Folder::new();
     folder.expect(0, "12 --method backtrack --checkpoint good");

@@ -1,8 +1,9 @@
 //! The blocks that an audit is to check, and what has come of them so far.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use fastrand::Rng;
 use sha2::{Digest, Sha256};
 
 use crate::backend::Backend;
@@ -11,6 +12,10 @@ use queencount_board::Error;
 use queencount_core::Shard;
 
 const DEFAULT_SAMPLE: u64 = 64;
+/// Up to this many runs each get a whole sample. More runs share that many samples, down to the
+/// smallest size.
+const RUNS_WITH_WHOLE_SAMPLES: usize = 16;
+const SMALLEST_SAMPLE_OF_A_RUN: usize = 8;
 
 /// Which blocks an audit recomputes. Those whose records are in conflict are always among them. The
 /// default takes only those if there are any, and otherwise a sample.
@@ -25,6 +30,9 @@ pub struct AuditScope {
     pub seed: Option<String>,
     /// Leaves out the blocks of other shards, so that several machines can share an audit.
     pub shard: Option<Shard>,
+    /// Whether each run gets a sample of its own too. A [repair](Audit::repair) needs that, since
+    /// it keeps every run in which no wrong record was found, however few of them were checked.
+    pub of_each_run: bool,
 }
 
 /// An audit that is under way.
@@ -74,7 +82,7 @@ impl Audit {
         }
         checkpoint.iter().try_for_each(|own| must_hold_only_recomputed(own, &ledger))?;
         let earlier = checkpoint.as_ref().map(Checkpoint::ledger);
-        let AuditScope { all, sample, seed, shard } = scope;
+        let AuditScope { all, sample, seed, shard, of_each_run } = scope;
         let mut chosen: BTreeSet<u64> = ledger.conflicts().map(|it| it.block.0).collect();
         let is_sampled = !all && (sample.is_some() || seed.is_some() || chosen.is_empty());
         let seed = is_sampled.then(|| {
@@ -84,8 +92,11 @@ impl Audit {
         let recorded = ledger.by_block().map(|records| records[0].block);
         if let Some(seed) = &seed {
             let size = sample.unwrap_or(DEFAULT_SAMPLE).min(ledger.recorded()) as usize;
-            chosen
-                .extend(fastrand::Rng::with_seed(number_of(seed)).choose_multiple(recorded, size));
+            let mut random = Rng::with_seed(number_of(seed));
+            chosen.extend(random.choose_multiple(recorded, size));
+            if of_each_run {
+                sample_each_run(&ledger, size, &mut random, &mut chosen);
+            }
         } else {
             chosen.extend(recorded.filter(|_| all));
         }
@@ -146,6 +157,22 @@ impl Audit {
         let records = self.ledger.records_of(block);
         let suspects = if Record::disagree(records) { records.len() } else { 1 };
         records.iter().take(suspects).any(|record| record.backend == Some(backend))
+    }
+}
+
+/// Adds blocks to `chosen` until each run has a sample of `size`, or its share of such samples.
+fn sample_each_run(ledger: &Ledger, size: usize, random: &mut Rng, chosen: &mut BTreeSet<u64>) {
+    let mut by_run: BTreeMap<_, BTreeSet<u64>> = BTreeMap::new();
+    for record in ledger.by_block().flatten() {
+        // Records that name no run go by their file.
+        by_run.entry(record.run.ok_or(record.file)).or_default().insert(record.block);
+    }
+    let share = size * RUNS_WITH_WHOLE_SAMPLES / by_run.len().max(1);
+    let size = size.min(share.max(SMALLEST_SAMPLE_OF_A_RUN));
+    for blocks in by_run.into_values() {
+        let (taken, others): (Vec<u64>, Vec<u64>) =
+            blocks.iter().partition(|it| chosen.contains(it));
+        chosen.extend(random.choose_multiple(others, size.saturating_sub(taken.len())));
     }
 }
 

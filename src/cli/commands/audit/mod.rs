@@ -39,7 +39,8 @@ pub(crate) struct Arguments {
     seed: Option<String>,
     /// Write a new checkpoint without the records that the audit discredits
     ///
-    /// One wrong record discredits its whole run. The files that are audited stay as they are.
+    /// One wrong record discredits its whole run, so each run gets a sample of its own. The files
+    /// that are audited stay as they are.
     #[arg(long, value_name = "OUT")]
     repair: Option<PathBuf>,
     #[command(flatten)]
@@ -75,7 +76,7 @@ pub(crate) fn run(arguments: &Arguments, output: Output) -> Result<(), Failure> 
         return Err(stop.failure(&arguments.what_is_left(&report)));
     }
     match &arguments.repair {
-        Some(path) => repair(&audit, path).inspect_err(|_| {
+        Some(path) => repair(&audit, path, arguments.all).inspect_err(|_| {
             report.error.iter().for_each(|error| remark(&format!("error: {error}")));
         })?,
         None if report.mismatches.is_empty() => {}
@@ -110,8 +111,9 @@ impl Arguments {
         let open = |path: &PathBuf| saving::open(stop, || ledger.open_checkpoint(path));
         let checkpoint = self.long.checkpoint.as_ref().map(open).transpose()?;
         self.repair.iter().try_for_each(Checkpoint::must_be_new)?;
-        let (seed, shard) = (self.seed.clone(), self.long.shard);
-        let scope = AuditScope { all: self.all, sample: self.sample, seed, shard };
+        let (seed, shard, of_each_run) =
+            (self.seed.clone(), self.long.shard, self.repair.is_some());
+        let scope = AuditScope { all: self.all, sample: self.sample, seed, shard, of_each_run };
         let mut audit = Audit::begin(ledger, scope, checkpoint)?;
         if self.all || audit.seed().is_some() {
             offer_full_speed(&counter, &audit, output);
@@ -135,7 +137,7 @@ impl Arguments {
     }
 }
 
-fn repair(audit: &Audit, path: &Path) -> Result<(), Failure> {
+fn repair(audit: &Audit, path: &Path, is_of_all: bool) -> Result<(), Failure> {
     survive_file_size_limit()?;
     let repaired = audit.repair(path)?;
     let dropped = audit.ledger().recorded() - repaired.ledger().recorded();
@@ -144,6 +146,9 @@ fn repair(audit: &Audit, path: &Path) -> Result<(), Failure> {
          files",
         saving::holdings(&repaired)
     ));
+    if dropped > 0 && repaired.ledger().recorded() > 0 && !is_of_all {
+        remark("a sample can miss a run with few wrong records: audit --all finds every one");
+    }
     Ok(())
 }
 
