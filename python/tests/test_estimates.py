@@ -30,7 +30,7 @@ def test_too_few_samples_give_no_figure():
 
 
 def test_the_shares_of_squares_are_near_the_counts_and_draw_themselves():
-    board = Board(16, queens=[(0, 3)], blocked=[(8, 8)])
+    board = Board(15, blocked=[(8, 8), *((0, column) for column in range(15) if column != 3)])
     shares = estimate(board, by_square=True, samples=10_000, seed=1).by_square
     counts = count_by_square(board)
     expected = [count / counts[0][3] for row in counts for count in row]

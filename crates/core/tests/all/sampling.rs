@@ -34,21 +34,21 @@ fn tally(sampler: &Sampler, seed: u64, tours: u64) -> Tally {
 fn about_95_of_100_estimates_lie_within_two_standard_errors() {
     let staircase: Vec<(u32, u32)> = (0..6).map(|row| (3 * row, 2 * row + 1)).collect();
     let boards = [
-        board(13, &[], |_, _| false),
-        board(16, &[], |_, _| false),
-        board(19, &[], |_, _| false),
-        board(22, &[], |_, _| false),
-        board(27, &[], |_, _| false),
-        board(15, &[(7, 7)], |_, _| false),
-        board(20, &staircase, |_, _| false),
-        board(15, &[], |row, column| row < 5 && column < 8),
-        board(17, &[], |row, column| (row * row + 7 * column + row * column) % 5 < 2),
-        board(16, &[(0, 0)], |row, column| row == 15 && column > 2 || row + column == 15),
+        (board(13, &[], |_, _| false), 400),
+        (board(16, &[], |_, _| false), 400),
+        (board(19, &[], |_, _| false), 400),
+        (board(22, &[], |_, _| false), 400),
+        (board(27, &[], |_, _| false), 400),
+        (board(15, &[(7, 7)], |_, _| false), 400),
+        (board(20, &staircase, |_, _| false), 400),
+        (board(15, &[], |row, column| row < 5 && column < 8), 400),
+        (board(17, &[], |row, column| (row * row + 7 * column + row * column) % 5 < 2), 2000),
+        (board(16, &[(0, 0)], |row, column| row == 15 && column > 2 || row + column == 15), 400),
     ];
-    let misses = boards.par_iter().enumerate().flat_map_iter(|(place, board)| {
+    let misses = boards.par_iter().enumerate().flat_map_iter(|(place, (board, tours))| {
         let (sampler, count) = (Sampler::new(&board.clone().into()), known_count(board));
         (0..20).map(move |run| {
-            let tally = tally(&sampler, 20 * place as u64 + run, 400);
+            let tally = tally(&sampler, 20 * place as u64 + run, *tours);
             assert!(tally.is_trusted(), "{board}");
             let estimate = tally.log_mean().exp();
             (estimate - count) / (estimate * tally.relative_error())
