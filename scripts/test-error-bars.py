@@ -63,14 +63,15 @@ def main() -> None:
     options = parser.parse_args()
     if options.runs < 10 or options.samples < 1:
         parser.error("--runs must be at least 10, and --samples at least 1")
-    if not options.command.is_file():
-        parser.error(f"there is no {options.command}: run cargo build --release")
+    command = options.command.resolve()
+    if not command.is_file():
+        parser.error(f"there is no {command}: run cargo build --release")
 
     print("  n  within 2   mean  spread")
     everything: list[float] = []
     for n in PUBLISHED:
         seeds = range(len(everything), len(everything) + options.runs)
-        misses = [miss(options.command, n, options.samples, seed) for seed in seeds]
+        misses = [miss(command, n, options.samples, seed) for seed in seeds]
         summarise(str(n), misses)
         everything += misses
     within, mean, spread = summarise("all", everything)
