@@ -6,8 +6,6 @@ use crate::square::Square;
 
 /// The largest [`Board`].
 pub const MAX_BOARD_N: u32 = 64;
-/// The largest plain board whose first solution [`Board::first`] searches for.
-pub const MAX_FIRST_N: u32 = MAX_BOARD_N;
 
 /// A board to complete: its size, the queens that stand on it, and the squares that none may use.
 ///
