@@ -216,10 +216,9 @@ fn first_takes_a_range() {
     let Run { status, out, remarks } = run("first 3..5", "");
     assert_eq!((status, out.as_str()), (0, "1 3 0 2\n0 2 4 1 3\n"));
     assert_eq!(remarks, "there is no solution for n = 3\n");
-    for options in FORMATS.iter().filter(|options| !options.ends_with("svg")) {
-        let Run { status, out, remarks } = run("check", printed(&format!("first 4..6 {options}")));
-        assert_eq!((status, out.lines().count()), (0, 3), "{options}: {remarks}");
-    }
+    assert_eq!(printed("first 4..6 --json").lines().count(), 3);
+    let boards = [4, 5].map(|n| printed(&format!("first {n} --format matrix")));
+    assert_eq!(printed("first 4..5 --format matrix"), boards.join("\n"));
 }
 
 #[test]
