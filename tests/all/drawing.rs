@@ -119,9 +119,10 @@ fn unique_solutions_are_the_first_of_each_class() {
 
 #[test]
 fn searches_without_end_can_be_stopped() {
-    // Thirty rows share 29 columns, which backtracking takes an age to find impossible.
-    let mut corner = (0..30).flat_map(|row| (29..64).map(move |column| Square::new(row, column)));
-    let board = corner.try_fold(Board::new(64).unwrap(), Board::with_block).unwrap();
+    // Forty queens have just forty diagonals, which backtracking takes an age to settle.
+    let squares = (0..40 * 40).map(|at| Square::new(at / 40, at % 40));
+    let mut blocked = squares.filter(|it| it.row > it.column + 20 || it.column > it.row + 19);
+    let board = blocked.try_fold(Board::new(40).unwrap(), Board::with_block).unwrap();
     let stop = || ControlFlow::Break(());
     assert_eq!(board.any_observed(stop), Err(Error::Stopped));
     assert_eq!(board.first_observed(stop), Err(Error::Stopped));

@@ -21,6 +21,6 @@ pub use form::*;
 pub use placement::*;
 #[cfg(feature = "text")]
 pub use read::*;
-pub use search::listing::*;
+pub use search::{Solutions, Turn, UniqueSolutions};
 pub use solution::*;
 pub use square::*;

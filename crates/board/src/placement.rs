@@ -36,7 +36,11 @@ impl Placement {
         Self::new(n, queens, Numbering::ZeroBased)
     }
 
-    pub(crate) fn new(
+    /// The placement of `queens` on a board of `n` by `n`, whose squares `numbering` names.
+    ///
+    /// # Errors
+    /// As [`Placement::from_columns`].
+    pub fn new(
         n: u32,
         queens: impl IntoIterator<Item = Square>,
         numbering: Numbering,
@@ -66,7 +70,24 @@ impl Placement {
 
     /// Whether it has as many queens as rows, and none attacks another. Takes linear time.
     pub fn is_solution(&self) -> bool {
-        self.queens.len() == self.n as usize && self.conflicts().next().is_none()
+        let is_peaceful = || match self.n {
+            ..=64 => is_peaceful(&self.queens),
+            _ => self.conflicts().next().is_none(),
+        };
+        self.queens.len() == self.n as usize && is_peaceful()
+    }
+
+    /// Whether it is what a program prints that keeps a solution in an array indexed from 1, and
+    /// leaves 0 in the array's first entry.
+    pub fn is_solution_without_first_entry(&self) -> bool {
+        let Some((Square { row: 0, column: 0 }, rest)) = self.queens.split_first() else {
+            return false;
+        };
+        let shift = |queen: &Square| {
+            Some(Square::new(queen.row.checked_sub(1)?, queen.column.checked_sub(1)?))
+        };
+        let queens = rest.iter().map(shift).collect::<Option<_>>().unwrap_or_default();
+        rest.len() > 3 && Self { n: self.n - 1, queens, numbering: self.numbering }.is_solution()
     }
 
     /// Pairs each queen with the one before it on each of its lines. So k queens on a line give
@@ -74,6 +95,25 @@ impl Placement {
     pub fn conflicts(&self) -> impl Iterator<Item = Conflict> {
         conflicts(self.n, &self.queens)
     }
+}
+
+impl Square {
+    pub(crate) fn must_be_on(self, n: u32) -> Result<(), Error> {
+        let is_on = self.row < n && self.column < n;
+        if is_on { Ok(()) } else { Err(Error::OffBoard { square: self, n }) }
+    }
+}
+
+/// Whether no two of `queens` share a line, on a board of up to 64. It needs no table, which matters
+/// where placements come by the million.
+fn is_peaceful(queens: &[Square]) -> bool {
+    let mut taken = [0_u128; 4];
+    for &Square { row, column } in queens {
+        for (lines, line) in taken.iter_mut().zip([row, column, 63 + row - column, row + column]) {
+            *lines |= 1 << line;
+        }
+    }
+    taken.iter().all(|lines| lines.count_ones() as usize == queens.len())
 }
 
 pub(super) fn conflicts(n: u32, queens: &[Square]) -> impl Iterator<Item = Conflict> {

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Error;
 use queencount_simd::names::{self, UnknownName};
 
 /// A square. Rows and columns count from 0.
@@ -19,11 +18,6 @@ impl Square {
     /// The square in `row` and `column`.
     pub const fn new(row: u32, column: u32) -> Self {
         Self { row, column }
-    }
-
-    pub(crate) fn must_be_on(self, n: u32) -> Result<(), Error> {
-        let is_on = self.row < n && self.column < n;
-        if is_on { Ok(()) } else { Err(Error::OffBoard { square: self, n }) }
     }
 }
 

@@ -14,14 +14,14 @@ const LARGEST_FILE_MIB: u64 = 4;
 
 #[derive(Args)]
 pub(crate) struct Constraints {
-    /// Put a queen on this square; give the option once for each queen
+    /// Put a queen on this square, such as 3,1 or d4; give the option once for each queen
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = parse_square)]
-    queen: Vec<(u32, u32)>,
-    /// Keep queens off this square; give the option once for each square
+    queen: Vec<Named>,
+    /// Keep queens off this square, such as 3,1 or d4; give the option once for each square
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = parse_square)]
-    block: Vec<(u32, u32)>,
+    block: Vec<Named>,
     /// Read the board and its size from a file: a grid with Q for a queen, x for a blocked square
-    /// and . for an open one, or a .param file from CSPLib
+    /// and . for an open one, a .param file from CSPLib, or the facts of an ASP solver
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
     /// Count rows and columns from 1 instead of 0, in the input and in the output
@@ -29,13 +29,32 @@ pub(crate) struct Constraints {
     one_based: bool,
 }
 
-fn parse_square(text: &str) -> Result<(u32, u32), &'static str> {
+/// A square as the user has named it.
+#[derive(Clone)]
+struct Named {
+    text: String,
+    row: u32,
+    column: u32,
+    /// A square of chess counts from 1, whatever the options say.
+    is_chess: bool,
+}
+
+fn parse_square(text: &str) -> Result<Named, &'static str> {
     let number = |text: &str| text.trim().parse::<i128>().ok();
     let pair = text.trim().trim_matches(['(', ')', '[', ']']).split_once(',');
+    let pair = pair.and_then(|(row, column)| number(row).zip(number(column)));
+    let chess = || {
+        let (file, rank) = text.trim().split_at_checked(1)?;
+        let file = u32::from_str_radix(file, 36).ok()?.checked_sub(10)? + 1;
+        Some((number(rank)?, file.into()))
+    };
     let (row, column) = pair
-        .and_then(|(row, column)| number(row).zip(number(column)))
-        .ok_or("expected a row and a column, such as 3,1")?;
-    row.try_into().ok().zip(column.try_into().ok()).ok_or("that square is off the board")
+        .or_else(chess)
+        .ok_or("expected a row and a column, such as 3,1, or a square of chess, such as d4")?;
+    let on_board = |it: i128| it.try_into().ok().filter(|&it| it > 0 || pair.is_some());
+    let (row, column) =
+        on_board(row).zip(on_board(column)).ok_or("that square is off the board")?;
+    Ok(Named { text: text.trim().into(), row, column, is_chess: pair.is_none() })
 }
 
 pub(crate) fn numbering(one_based: bool) -> Numbering {
@@ -79,7 +98,7 @@ impl Constraints {
     pub(crate) fn read_file(&self) -> Result<Option<Board>, Failure> {
         let Some(path) = &self.board else { return Ok(None) };
         let board = text::read(path, LARGEST_FILE_MIB)?.parse();
-        board.map(Some).map_err(|error| self.blame(&text::name(path), &error))
+        board.map(Some).map_err(|error| blame(&text::name(path), &error, self.numbering()))
     }
 
     /// Adds the squares of the options to the board from the file, or else to a plain one.
@@ -96,19 +115,21 @@ impl Constraints {
         type Add = fn(Board, Square) -> Result<Board, Error>;
         let blocks = self.block.iter().map(|at| ("--block", at, Board::with_block as Add));
         let queens = self.queen.iter().map(|at| ("--queen", at, Board::with_queen as Add));
-        for (option, &(row, column), add) in blocks.chain(queens) {
-            let option = format!("{option} {row},{column}");
-            if row.min(column) < self.base() {
+        for (option, &Named { ref text, row, column, is_chess }, add) in blocks.chain(queens) {
+            let option = format!("{option} {text}");
+            let (base, numbering) =
+                if is_chess { (1, Numbering::Chess) } else { (self.base(), self.numbering()) };
+            if row.min(column) < base {
                 let cause = format!("{option}: that square is off a board that is --one-based");
                 return Err(Failure::Input(cause));
             }
-            let square = Square::new(row - self.base(), column - self.base());
-            board = add(board, square).map_err(|error| self.blame(&option, &error))?;
+            let square = Square::new(row - base, column - base);
+            board = add(board, square).map_err(|error| blame(&option, &error, numbering))?;
         }
         Ok(board)
     }
+}
 
-    fn blame(&self, source: &str, error: &Error) -> Failure {
-        Failure::Input(format!("{source}: {}", error.describe(numbering(self.one_based))))
-    }
+fn blame(source: &str, error: &Error, numbering: Numbering) -> Failure {
+    Failure::Input(format!("{source}: {}", error.describe(numbering)))
 }

@@ -33,6 +33,13 @@ fn read_up_to(path: &Path, limit: u64) -> io::Result<Option<String>> {
     Ok((source.limit() > 0).then_some(text))
 }
 
+/// The text at `path`, however long, as [`decode`] gives it.
+pub(crate) fn pieces(path: &Path) -> io::Result<impl Iterator<Item = io::Result<String>> + use<>> {
+    let source: Box<dyn Read + Send> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    Ok(decode(BufReader::with_capacity(1 << 16, source)))
+}
+
 /// The text of `input`, piece by piece as its bytes arrive. It is UTF-8, or UTF-16 if it starts
 /// with a byte order mark.
 pub(crate) fn decode(mut input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {

@@ -16,11 +16,12 @@ pub(super) struct Marks {
 pub(super) const ASCII: Marks = Marks { queen: 'Q', blocked: 'x', empty: '.' };
 pub(super) const UNICODE: Marks = Marks { queen: '♛', blocked: '×', empty: '·' };
 
-/// `queens` and `blocked` must be in reading order. Labels count from `base`.
+/// `queens`, `blocked` and the `attacked` queens must be in reading order. Labels count from `base`.
 pub(super) fn draw(
     n: u32,
     queens: impl Iterator<Item = Square>,
     blocked: &[Square],
+    attacked: &[Square],
     marks: Marks,
     base: u32,
     out: &mut impl Write,
@@ -30,14 +31,19 @@ pub(super) fn draw(
     write!(out, "{:width$}", "")?;
     (base..base + n).try_for_each(|label| write!(out, " {label:width$}"))?;
     for row in 0..n {
-        write!(out, "\n{:width$}", row + base)?;
+        write!(out, "\n{:width$} ", row + base)?;
         for square in (0..n).map(|column| Square::new(row, column)) {
             let mark = match (queens.next_if_eq(&square), blocked.next_if_eq(&square)) {
                 (Some(_), _) => marks.queen,
                 (None, Some(_)) => marks.blocked,
                 (None, None) => marks.empty,
             };
-            write!(out, " {mark:>width$}")?;
+            let after = match attacked.binary_search(&square) {
+                Ok(_) => "!",
+                Err(_) if square.column + 1 < n => " ",
+                Err(_) => "",
+            };
+            write!(out, "{mark:>width$}{after}")?;
         }
     }
     writeln!(out)
@@ -48,6 +54,8 @@ pub(super) fn draw(
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (queens, blocked) = (self.queens().iter().copied(), Vec::from_iter(self.blocked()));
-        f.write_str(to_text(|out| draw(self.size(), queens, &blocked, ASCII, 0, out)).trim_end())
+        f.write_str(
+            to_text(|out| draw(self.size(), queens, &blocked, &[], ASCII, 0, out)).trim_end(),
+        )
     }
 }

@@ -1,5 +1,6 @@
 //! Writes solutions, boards and counts by square, as text and as SVG.
 
+mod conflicts;
 mod diagram;
 mod heat_map;
 mod shapes;

@@ -125,8 +125,8 @@ impl SolutionWriter {
             Format::Matrix => return self.matrix(columns, class_size, out),
             Format::Board | Format::Ascii => return self.diagram(solution, class_size, out),
             Format::Svg => {
-                let (queens, caption) = (solution.queens().collect(), self.caption(class_size));
-                self.sheet.push(Picture { queens, caption });
+                let picture = Picture::new(self.n, self.base, solution.queens().collect());
+                self.sheet.push(Picture { caption: self.caption(class_size), ..picture });
                 return Ok(());
             }
         }
@@ -145,7 +145,7 @@ impl SolutionWriter {
             return Ok(());
         }
         let title = format!("Solutions of the {}-queens problem", self.n);
-        sheet::draw(&title, self.n, &self.blocked, &self.sheet, self.base, out)
+        sheet::draw(&title, &self.blocked, &self.sheet, out)
     }
 
     fn caption(&self, class_size: Option<u32>) -> String {
@@ -198,7 +198,7 @@ impl SolutionWriter {
         }
         writeln!(out, "{}", self.caption(class))?;
         let marks = if self.format == Format::Ascii { ASCII } else { UNICODE };
-        diagram::draw(self.n, one.queens(), &self.blocked, marks, self.base, out)
+        diagram::draw(self.n, one.queens(), &self.blocked, &[], marks, self.base, out)
     }
 }
 
@@ -220,12 +220,12 @@ impl Solution {
         let mut writer = SolutionWriter::new(self.columns().len() as u32, format, numbering)?;
         let (n, base) = (writer.n, writer.base);
         Ok(to_text(|out| match format {
-            Format::Board => diagram::draw(n, self.queens(), &[], UNICODE, base, out),
-            Format::Ascii => diagram::draw(n, self.queens(), &[], ASCII, base, out),
+            Format::Board => diagram::draw(n, self.queens(), &[], &[], UNICODE, base, out),
+            Format::Ascii => diagram::draw(n, self.queens(), &[], &[], ASCII, base, out),
             Format::Svg => {
-                let picture = Picture { queens: self.queens().collect(), caption: String::new() };
+                let picture = Picture::new(n, base, self.queens().collect());
                 let title = format!("A solution of the {n}-queens problem");
-                sheet::draw(&title, n, &[], &[picture], base, out)
+                sheet::draw(&title, &[], &[picture], out)
             }
             Format::Vector | Format::Coords | Format::Matrix => writer.write(self, None, out),
         }))
