@@ -23,16 +23,30 @@ class Board:
     2 . . . Q
     3 . . . .
 
+    In place of `n`, it takes the text of any file that the command reads with `--board`.
+
+    >>> Board(".x..\\n....\\n...Q\\n....")
+    Board(n=4, queens=((2, 3),), blocked=((0, 1),))
+
     Raises:
-        ValueError: if a square is off the board, or a queen is attacked or on a blocked square.
+        ValueError: if a square is off the board, a queen is attacked or on a blocked square, or the
+            text cannot be read.
     """
 
     n: int
     queens: tuple[tuple[int, int], ...]
     blocked: tuple[tuple[int, int], ...]
 
-    def __init__(self, n: SupportsIndex, *, queens: Squares = (), blocked: Squares = ()) -> None:
-        puzzle = Puzzle(n, queens, blocked)
+    def __init__(
+        self, n: SupportsIndex | str, *, queens: Squares = (), blocked: Squares = ()
+    ) -> None:
+        if isinstance(n, str):
+            read = Puzzle.read(n)
+            puzzle = puzzle_of(
+                Board(read.n, queens=read.queens(), blocked=read.blocked()), queens, blocked
+            )
+        else:
+            puzzle = Puzzle(n, queens, blocked)
         object.__setattr__(self, "n", puzzle.n)
         object.__setattr__(self, "queens", tuple(puzzle.queens()))
         object.__setattr__(self, "blocked", tuple(puzzle.blocked()))

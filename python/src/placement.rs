@@ -1,8 +1,8 @@
-//! Reads a placement from columns or from a matrix, and names its conflicts.
+//! Reads a placement from columns, from a matrix or from text, and names its conflicts.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use queencount::{MAX_GRID_N, MAX_PLACEMENT_N, Numbering};
+use queencount::{MAX_GRID_N, MAX_PLACEMENT_N, Numbering, Placements, Square};
 
 use crate::arguments::{in_order, natural, wrong_type};
 use crate::errors::OrRaise;
@@ -18,11 +18,43 @@ pub(crate) struct Placement(queencount::Placement);
 impl Placement {
     #[new]
     fn new(columns: &Bound<PyAny>) -> PyResult<Self> {
-        let expected = "a sequence of integers, such as [1, 3, 0, 2]";
+        let expected = "a sequence of integers, such as [1, 3, 0, 2], or text";
         let rows = in_order(columns).ok_or_else(|| wrong_type(columns, "columns", expected))?;
         let mut rows = rows.peekable();
         let is_matrix = matches!(rows.peek(), Some(Ok(row)) if in_order(row).is_some());
         if is_matrix { from_matrix(rows) } else { from_columns(rows) }.map(Self)
+    }
+
+    /// The first placement in `text` that is no solution, or else the last. It comes with its number,
+    /// and with the number of all placements.
+    #[staticmethod]
+    fn read(py: Python, text: &str) -> PyResult<(Self, usize, usize)> {
+        let (mut shown, mut is_wrong, mut count) = (None, false, 0);
+        for placement in Placements::new(text, Numbering::ZeroBased, None) {
+            py.check_signals()?;
+            let placement = placement.or_raise()?;
+            count += 1;
+            if !is_wrong {
+                is_wrong = !placement.is_solution();
+                shown = Some((placement, count));
+            }
+        }
+        let (placement, number) = shown.expect("a text without a placement is an error");
+        Ok((Self(placement), number, count))
+    }
+
+    /// The arguments with which `restore` makes this placement again.
+    fn state(&self) -> (u32, Vec<(u32, u32)>, String) {
+        let queens = self.0.queens().iter().copied().map(pair).collect();
+        (self.0.size(), queens, self.0.numbering().to_string())
+    }
+
+    #[staticmethod]
+    fn restore(n: u32, queens: Vec<(u32, u32)>, numbering: &str) -> PyResult<Self> {
+        let numbering =
+            numbering.parse().map_err(|_| PyValueError::new_err("unknown numbering"))?;
+        let queens = queens.into_iter().map(|(row, column)| Square::new(row, column));
+        queencount::Placement::new(n, queens, numbering).or_raise().map(Self)
     }
 
     #[getter]
@@ -43,7 +75,7 @@ impl Placement {
         let describe = |conflict: queencount::Conflict| {
             py.check_signals()?;
             let [first, second] = conflict.queens.map(pair);
-            Ok((first, second, conflict.line.to_string(), conflict.describe(Numbering::ZeroBased)))
+            Ok((first, second, conflict.line.to_string(), conflict.describe(self.0.numbering())))
         };
         self.0.conflicts().take(most.unwrap_or(usize::MAX)).map(describe).collect()
     }

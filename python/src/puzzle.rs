@@ -30,6 +30,12 @@ impl Puzzle {
         Ok(Self { n, constrained: Some(board.or_raise()?) })
     }
 
+    #[staticmethod]
+    fn read(text: &str) -> PyResult<Self> {
+        let board: Board = text.parse().or_raise()?;
+        Ok(Self { n: board.size(), constrained: Some(board).filter(|board| !board.is_plain()) })
+    }
+
     fn queens(&self) -> PyResult<Vec<(u32, u32)>> {
         Ok(self.board()?.queens().iter().copied().map(pair).collect())
     }

@@ -96,7 +96,6 @@ def test_impossible_values(call, message):
         (lambda: estimate(20, sample_for="3s"), "sample_for must be a number of seconds"),
         (lambda: estimate(20, sample_for=True), "sample_for must be a number of seconds"),
         (lambda: check(None), "columns must be a sequence of integers"),
-        (lambda: check("1302"), "columns must be a sequence of integers"),
         (lambda: check({1, 3, 0, 2}), "columns must be a sequence of integers"),
         (lambda: check({0: 1, 1: 3, 2: 0, 3: 2}), "columns must be a sequence of integers"),
     ],
