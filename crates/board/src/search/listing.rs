@@ -11,11 +11,10 @@ use std::ops::ControlFlow;
 use super::decide::Decider;
 use super::observer::{Observer, unobserved};
 use super::position::{Columns, Moves, Position};
+use super::symmetry::Turn;
 use super::tail::{Ending, TAIL_ROWS, Tail};
 use crate::{Board, Error, Solution};
 use queencount_simd::Instructions;
-
-pub use super::{Turn, UniqueSolutions};
 
 /// A subtree with fewer empty rows than this is searched at once, since asking would cost as much.
 const DECIDED_ROWS: usize = TAIL_ROWS + 3;

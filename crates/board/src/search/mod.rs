@@ -3,7 +3,7 @@
 
 mod classes;
 mod decide;
-pub(crate) mod listing;
+mod listing;
 mod matching;
 mod observer;
 pub mod position;
