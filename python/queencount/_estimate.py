@@ -7,6 +7,7 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from threading import Lock
 from typing import SupportsIndex
 
 from ._board import Board, Solution, puzzle_of, solution_of
@@ -104,8 +105,7 @@ def estimate(
             fields[name] = float(digits) if math.isfinite(float(digits)) else int(digits)
     if fields["by_square"] is not None:
         shares = fields["by_square"] = Shares(fields["by_square"])
-        if puzzle.n <= MAX_BOARD_N:
-            shares._board = Board(puzzle.n, queens=puzzle.queens(), blocked=puzzle.blocked())
+        shares._board = _board_of(puzzle)
     return Estimate(**fields)
 
 
@@ -127,23 +127,48 @@ def random_solutions(
     100
     """
     seed = secrets.randbits(32) if seed is None else seed
-    return RandomSolutions(Counter(None, threads), puzzle_of(n, queens, blocked), seed)
+    puzzle = puzzle_of(n, queens, blocked)
+    return RandomSolutions(_board_of(puzzle) or puzzle.n, seed, threads)
 
 
 class RandomSolutions(Iterator[Solution]):
-    """The iterator of `random_solutions`. Unlike a generator, it can go on after Ctrl-C."""
+    """The iterator of `random_solutions`.
 
-    def __init__(self, counter: Counter, puzzle: Puzzle, seed: SupportsIndex) -> None:
-        self._draws = Draws(counter, puzzle, seed)
-        self._n = puzzle.n
-        self._blocked = tuple(puzzle.blocked())
+    Unlike a generator, it can go on after Ctrl-C, be shared by threads, and be pickled.
+    """
+
+    def __init__(
+        self, board: Board | int, seed: SupportsIndex, threads: SupportsIndex | None, given: int = 0
+    ) -> None:
+        self._draws = Draws(Counter(None, threads), puzzle_of(board), seed)
         self.seed = self._draws.seed
+        self._board = board
+        self._threads = threads
+        self._lock = Lock()
+        # A copy draws from the start, and passes over the solutions that its original has given.
+        self._drawn = 0
+        self._given = given
 
     def __next__(self) -> Solution:
-        columns = self._draws.next()
-        if columns is None:
-            raise StopIteration
-        return solution_of(columns, self._blocked)
+        blocked = self._board.blocked if isinstance(self._board, Board) else ()
+        with self._lock:
+            while (columns := self._draws.next()) is not None:
+                self._drawn += 1
+                if self._drawn > self._given:
+                    self._given = self._drawn
+                    return solution_of(columns, blocked)
+        raise StopIteration
+
+    def __reduce__(self) -> tuple[type[RandomSolutions], tuple[object, ...]]:
+        return RandomSolutions, (self._board, self.seed, self._threads, self._given)
 
     def __repr__(self) -> str:
-        return f"<iterator of random solutions for n = {self._n}, seed {self.seed}>"
+        n = puzzle_of(self._board).n
+        return f"<iterator of random solutions for n = {n}, seed {self.seed}>"
+
+
+def _board_of(puzzle: Puzzle) -> Board | None:
+    """None for a plain board that is too large for a `Board`."""
+    if puzzle.n > MAX_BOARD_N:
+        return None
+    return Board(puzzle.n, queens=puzzle.queens(), blocked=puzzle.blocked())

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
 import pytest
@@ -47,6 +48,14 @@ def test_random_solutions_are_solutions_and_a_seed_repeats_them():
     board = Board(8, blocked=[(0, 3)])
     assert set(islice(random_solutions(board, seed=1), 2000)) == set(solutions(board))
     assert list(random_solutions(3)) == []
+
+
+def test_random_solutions_can_be_pickled_and_shared_by_threads():
+    draws = random_solutions(70, seed=1)
+    next(draws)
+    twin = pickle.loads(pickle.dumps(draws))
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(next, [draws] * 6)) == set(islice(twin, 6))
 
 
 @pytest.mark.parametrize(

@@ -91,6 +91,27 @@ fn samples_that_cannot_be_trusted_give_no_figure() {
 }
 
 #[test]
+fn a_board_that_is_hard_to_sample_but_quick_to_count_is_counted() {
+    let solution = Solution::construct(26).unwrap().unwrap();
+    let mut dice = fastrand::Rng::with_seed(2);
+    let squares = (0..26 * 26).map(|place| Square::new(place / 26, place % 26));
+    let others = squares.filter(|it| solution.columns()[it.row as usize] != it.column);
+    let mut blocked = others.filter(|_| dice.f64() < 0.82);
+    let board = blocked.try_fold(Board::new(26).unwrap(), Board::with_block).unwrap();
+    let count = board.solutions().count() as u128;
+    let mut survey = Survey::new(board.into(), Question::Total);
+    survey.duration = Some(Duration::from_secs(1));
+    let found = Counter::new()
+        .with_method(Method::Backtrack)
+        .estimate(&survey, |_| Continue(()))
+        .unwrap()
+        .count;
+    // A very fast machine may take enough samples after all.
+    let is_near = found.log10().is_some_and(|it| (it - (count as f64).log10()).abs() < 0.5);
+    assert!(found == EstimatedCount::Exact(count) || is_near, "{found} for {count}");
+}
+
+#[test]
 fn a_stop_gives_the_estimate_so_far() {
     for method in [Method::Split, Method::Backtrack] {
         let mut survey = Survey::new(SampledBoard::plain(20).unwrap(), Question::Total);

@@ -31,7 +31,7 @@ impl EstimatedCount {
                 log10: tally.log_mean() / LN_10,
                 relative_error: tally.relative_error(),
             }
-        } else if tally.found_nothing() {
+        } else if tally.found_nothing() && tally.samples() > 0 {
             Self::NoneFound
         } else {
             Self::Untrusted

@@ -12,7 +12,7 @@ mod tours;
 mod units;
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use by_square::Shares;
 pub use count::EstimatedCount;
@@ -37,7 +37,7 @@ const MOST_QUEENS_COUNTED: usize = 14;
 pub struct Estimate {
     /// The number of solutions.
     pub count: EstimatedCount,
-    /// How many samples the count is from; 0 for a board so small that it was counted.
+    /// How many samples the count is from; 0 for a board that was simply counted.
     pub samples: u64,
     /// For [`Question::BySquare`], the share of the solutions that have a queen on each
     /// `[row][column]`. There is none where the count has no figure.
@@ -92,9 +92,20 @@ impl Counter {
 
         let half = Survey { duration: Some(survey.duration() / 2), ..survey.clone() };
         let estimate = self.by_tours(&half, &mut |done| report(done / 2.0))?;
-        match self.by_units(&plan, &half, &mut |done| report(0.5 + done / 2.0)) {
+        let estimate = match self.by_units(&plan, &half, &mut |done| report(0.5 + done / 2.0)) {
+            Err(Error::Stopped) => return Ok(estimate),
+            timed => Estimate { time: timed?.time, ..estimate },
+        };
+
+        // A heavily blocked board is hard to sample, but often quick to count.
+        let is_quick = estimate.time.is_some_and(|it| it.seconds < half.duration().as_secs_f64());
+        if estimate.count.log10().is_some() || !is_quick {
+            return Ok(estimate);
+        }
+        let mut go_on = within(survey.duration(), &mut report);
+        match self.by_counting(&problem, &mut |_| go_on()) {
             Err(Error::Stopped) => Ok(estimate),
-            timed => Ok(Estimate { time: timed?.time, ..estimate }),
+            counted => counted,
         }
     }
 
@@ -149,8 +160,12 @@ impl Counter {
 
 /// Samples cannot show that there is no solution, but a search of a second often can.
 fn is_soon_shown_to_have_no_solution(board: &SampledBoard, report: Report) -> bool {
-    let started = Instant::now();
-    let go_on =
-        || if started.elapsed().as_secs() < 1 { report(1.0) } else { ControlFlow::Break(()) };
+    let go_on = within(Duration::from_secs(1), report);
     board.board().is_some_and(|board| board.any_observed(go_on) == Ok(None))
+}
+
+/// The observer of some last piece of work, which is given up after `limit`.
+fn within(limit: Duration, report: Report) -> impl FnMut() -> ControlFlow<()> {
+    let started = Instant::now();
+    move || if started.elapsed() < limit { report(1.0) } else { ControlFlow::Break(()) }
 }
