@@ -173,8 +173,8 @@ impl Figures {
         let is_size = value == own.into() || self.size.is_some_and(|n| value == n.into());
         let goes_on = match self.last_serial {
             Some(last) => value < 2 || value == last || value - 1 == last,
-            // A text may start in mid-list. A longer number may be a packed vector.
-            None => value < 1000 && self.tally.all == 0,
+            // A text may start at `Solution 7`. A longer number may be a packed vector.
+            None => figure.meaning == Meaning::Serial && value < 1000 && self.tally.all == 0,
         };
         let is_new_size = value == own.into() && self.size != Some(own) && !is_place;
         match figure.meaning {

@@ -43,6 +43,8 @@ pub(super) struct Gatherer {
     marks: Vec<char>,
     /// The line of the last vector that had a line to itself.
     last_vector: Option<usize>,
+    /// The line of the last lone number, if an empty field stood before it.
+    after_empty_field: Option<usize>,
     /// The length of the last rule, and how many of that length have come in a row.
     rules: (usize, usize),
     /// The start of the last title, in quotes, unless data has come since.
@@ -112,6 +114,7 @@ impl Gatherer {
             let cause = format!("{} may be a placement that was cut short", quoted(place.text));
             self.ledger.doubt = Some(fault(place.line, cause));
         }
+        self.after_empty_field = place.text.starts_with([',', ';']).then_some(place.line);
         let Open::Column(column) = &mut self.open else { unreachable!("a column was opened") };
         column.push(numeral, place)?;
         if column.is_whole(self.ledger.size()) { self.close() } else { Ok(()) }
@@ -139,6 +142,12 @@ impl Gatherer {
                 self.ledger.form = Some(Form::Numbered);
                 self.open = Open::Nothing;
             }
+        }
+        if self.after_empty_field == Some(place.line - 1) && !is_indented(place.text) {
+            return Err(fault(
+                place.line - 1,
+                "the list has an empty field, which the next line fills",
+            ));
         }
         // `1 2413` is a serial number and a packed vector, unless it is among pairs.
         if let [serial, packed] = list.values[..]

@@ -33,6 +33,8 @@ pub(super) struct Strip {
     /// Its length in characters.
     pub(super) length: usize,
     pub(super) quote: String,
+    /// Whether it ends with the word that it starts with, which may be its label.
+    ends_as_it_starts: bool,
     /// Its only mark, if it could be a rule, as `----` and `####` could.
     pub(super) rule: Option<char>,
 }
@@ -42,8 +44,18 @@ impl Strip {
         let is_rule = |mark: &char| {
             row.label.is_none() && "-#_. ".contains(*mark) && row.cells.iter().all(|it| it == mark)
         };
+        let mut words = text.split(is_separator).filter(|word| !word.is_empty());
+        let ends_as_it_starts = words.next() == words.next_back();
         let rule = row.cells.first().copied().filter(is_rule);
-        Self { row, line, gap, length: text.trim_end().chars().count(), quote: quoted(text), rule }
+        Self {
+            row,
+            line,
+            gap,
+            length: text.trim_end().chars().count(),
+            quote: quoted(text),
+            ends_as_it_starts,
+            rule,
+        }
     }
 }
 
@@ -76,7 +88,8 @@ impl Block {
         let n = self.size();
         // A single queen on each line is a grid whose empty squares are spaces.
         let is_full = n > 1 && self.rows(false).count() == n && self.certain().next().is_some();
-        is_full || self.strips.len() > 3 * MAX_GRID_N as usize
+        // No grid has so many rules around its rows.
+        is_full || self.strips.len() > 3 * n + 20
     }
 
     /// A wider gap than before ends it, if the lines that could be rules would make it square.
@@ -192,7 +205,7 @@ impl Block {
     fn cells<'a>(&self, strip: &'a Strip, n: usize, first_line: usize) -> Result<&'a [char]> {
         let cells = match &strip.row.cells[..] {
             cells if strip.row.label.is_some() || !self.is_labelled() => cells,
-            [label, cells @ .., again] if cells.len() == n && label == again => cells,
+            [_, cells @ .., _] if cells.len() == n && strip.ends_as_it_starts => cells,
             [_label, cells @ ..] => cells,
             [] => &[],
         };

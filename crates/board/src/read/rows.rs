@@ -129,7 +129,8 @@ fn pass_over(strip: &Strip, marks: &[char], ledger: &mut Ledger) -> Result<()> {
         return ledger.figures.push(Figure { meaning: Meaning::Dots, value, line, quote });
     }
     let is_short = ledger.size().is_some_and(|n| width < n as usize);
-    if is_short && strip.rule.is_some_and(|mark| marks.contains(&mark)) {
+    let is_dash = width == 1 && strip.rule == Some('-');
+    if is_dash || is_short && strip.rule.is_some_and(|mark| marks.contains(&mark)) {
         ledger.doubt = Some(fault(line, format!("{quote} could be a row that was cut short")));
     }
     Ok(())

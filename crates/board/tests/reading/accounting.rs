@@ -147,6 +147,8 @@ fn what_is_not_accounted_for_is_refused_with_its_cause() {
         ("1 3 0 2\n2 solutions", "the number of placements as 2, but the text has 1"),
         ("q = [2, 4, 1, 3];\nn = 6;", "line 2: 'n = 6;' states size 6"),
         ("1 3 0 2\nq[1] = two", "in 'q[1] = two'"),
+        (",0\n1,2\n2,4\n3,1\n4,3", "line 1: the list has an empty field"),
+        ("NaN,0\n1,2\n2,4\n3,1\n4,3", "line 1: 'NaN' is not a column"),
         ("1 3 0 2\n7", "line 2: the lone 7 is not the size"),
         ("3\n1 3 0 2\n2 0 3 1", "line 1: the lone 3 is not the size"),
         ("blocks = [[1,1]]", "this short list may be"),
@@ -217,7 +219,7 @@ fn what_is_not_accounted_for_is_refused_with_its_cause() {
         ("  1 2 3 4\n1 | |*| | |\n2 | | | |*|", "line 2: '*' is not a square"),
         ("1 2 3\n.Q..\n...Q\nQ...\n..Q.", "4 columns, but 3 labels"),
         ("1Q2/3Q/Q3/2Q1 w - - 0 1", "FEN"),
-        ("<svg ><g class=\"board\" data-n=\"0\"></svg>\n0 0", "line 2: this placement has size 2"),
+        ("<svg ><g class=\"board\" data-n=\"0\"></svg>\n0 0", "line 2: the board has size 2"),
     ] {
         let found = verdicts(text, None);
         let error = found.split_once("error: ").map(|(_, error)| error);
@@ -320,6 +322,12 @@ fn nothing_that_could_be_a_wrong_placement_passes() {
         "[1]",
     ];
     let alone = [
+        "1\n3\n0\n2\nexit status 1",
+        "1\n3\n0\n2\nOut of memory after 3 s",
+        "1\n3\n0\n2\n-",
+        "6: 1 3 0 2",
+        "Run for size 6\n1 3 0 2",
+        "Time for 6 queens: 0.1 s\n1 3 0 2",
         "1\n3\n0\n2\noops",
         "0 1\n1 3\n2 0\n3 2\nGetötet",
         "None\n2\n4\n1\n3",
@@ -363,6 +371,7 @@ fn ignored_lines_and_keys_are_passed_over() {
 #[test]
 fn a_damaged_placement_is_not_passed_over() {
     for (text, expected) in [
+        ("1 3 0 2\nCount : 0 (\n[2, 2, 2, 2]", "valid 4, error: line 2: a bracket opens"),
         ("246135\n246136.", "valid 6, invalid 6"),
         ("Solution #1: 1 3 0 2\nSolution:#2: 1 3 0 1", "valid 4, invalid 4"),
         ("1,0ms3,1\n1,3,0,2", "error: line 1: '0ms3' is not a column"),

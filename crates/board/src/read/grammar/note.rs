@@ -28,7 +28,7 @@ pub(super) fn is_log_line(text: &str) -> bool {
             _ => outline.push(c),
         }
     }
-    LOG_LINES.iter().any(|start| outline.starts_with(start))
+    !text.contains('\n') && LOG_LINES.iter().any(|start| outline.starts_with(start))
 }
 
 /// The notes whose form alone shows that they are no placement.
@@ -72,7 +72,7 @@ fn time_of_day(input: &mut &str) -> Parsed<()> {
 
 /// `measurement = "3 ms" | "0m1.5s" | "50%" | "0.0012"`
 fn measurement(input: &mut &str) -> Parsed<()> {
-    let with_unit = (opt((digit1, 'm')), amount, space0, keyword(UNITS));
+    let with_unit = (opt((digit1, 'm', peek(digit1))), amount, space0, keyword(UNITS));
     let small = real.verify(|real: &str| real.starts_with("0.") && real.len() > 4);
     let tiny = real.verify(|real: &str| real.contains("e-"));
     alt((with_unit.void(), percent, terminated(alt((small, tiny)).void(), is_last_number)))
@@ -161,11 +161,12 @@ fn number_and_noun(input: &mut &str) -> Parsed<Item> {
         _ => None,
     };
     let after_adjective = preceded((word, ' '), word.verify(|noun| !is_among(noun, SIZES)));
-    terminated(
-        alt((word.verify_map(meaning), after_adjective.verify_map(meaning))),
-        not(link_to_number),
-    )
-    .parse_next(input)
+    let item =
+        alt((word.verify_map(meaning), after_adjective.verify_map(meaning))).parse_next(input)?;
+    if !matches!(item, Item::Figure(Meaning::Size, _)) {
+        not(link_to_number).parse_next(input)?;
+    }
+    Ok(item)
 }
 
 /// In `Solution 1 conflicts: 0`, the word belongs to the number after it.
@@ -241,7 +242,9 @@ fn meaning_of(words: &[&str], is_linked: bool, value: u64) -> Option<Meaning> {
     let has = |known| words.iter().any(|word| is_among(word, known));
     let last = *words.iter().rfind(|word| !is_among(word, FILLERS))?;
     let is_numbered = is_among(words.last()?, &["no", "nr", "number", "num"]);
-    if is_among(last, &["n"]) {
+    // `Run for size 8` states the size, but `Population size: 8` does not.
+    let is_bare_size = matches!(words, [.., before, size] if is_among(size, &["size"]) && !is_statistic(&[before]));
+    if is_among(last, &["n"]) || is_bare_size {
         Some(Meaning::Size)
     } else if is_among(last, SERIALS) && (is_numbered || !is_linked && last == *words.last()?) {
         Some(Meaning::Serial)

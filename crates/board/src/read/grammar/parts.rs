@@ -241,7 +241,9 @@ impl<'a> Parts<'a> {
         if let Some((value, text)) = self.take(digits.with_taken()) {
             self.unexplained += 1;
             let has_fraction = ('.', digits).parse_peek(self.rest).is_ok();
-            if self.unexplained > MOST_UNEXPLAINED || has_fraction {
+            // The `NaN,1` of a table is a damaged line of data.
+            let is_field = self.depth == 0 && is_beside_comma(self.before(), text, self.rest);
+            if self.unexplained > MOST_UNEXPLAINED || has_fraction || is_field {
                 return Err((start, blame_list(self.line_around(start))));
             }
             let meaning = if is_in_name { Meaning::InName } else { Meaning::Unknown };
@@ -320,6 +322,14 @@ impl<'a> Parts<'a> {
         let start = before.rfind('\n').map_or(0, |end| end + 1);
         self.line[start..].lines().next().unwrap_or_default()
     }
+}
+
+/// Whether `number`, which ends `before`, is joined by a bare comma to the field on either side.
+fn is_beside_comma(before: &str, number: &str, after: &str) -> bool {
+    let before = &before[..before.len() - number.len()];
+    let next = after.strip_prefix([',', ';']).and_then(|it| it.chars().next());
+    let starts_line = before.is_empty() && next.is_some_and(|c| !is_separator(c));
+    starts_line || before.ends_with([',', ';']) && after.is_empty()
 }
 
 fn never_closes(group: &str) -> Refusal<'_> {

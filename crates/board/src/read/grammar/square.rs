@@ -36,7 +36,10 @@ pub(super) fn chess(input: &mut &str) -> Parsed<Squares> {
 /// `numbered queen = "3. 2,0" | "Queen 3 at (2, 0)"`
 pub(super) fn numbered_queen(input: &mut &str) -> Parsed<Squares> {
     let by_name = preceded((keyword(&["queen", "q"]), take_while(0.., [' ', '#'])), digits);
-    let by_number = terminated(digits, (one_of(['.', ')', ':']), space1));
+    let by_number = terminated(
+        digits,
+        alt(((one_of(['.', ')', ':']), space1).void(), (space1, peek('(')).void())),
+    );
     let ordinal = terminated(alt((by_name, by_number)), fillers).parse_next(input)?;
     let bare = separated_pair(number, separator, number).map(<[u32; 2]>::from);
     let pair = alt((bracketed, named, terminated(bare, (space0, eof)))).map(|pair| (pair, false));
@@ -106,7 +109,7 @@ fn axis<'a>(names: &'static [&'static str]) -> impl Parser<&'a str, u32, EmptyEr
 /// `indexed = "q[1] = 2" | "Q1: 2" | "Row 1: 2" | "Queen 1 in column 2"`
 fn indexed(input: &mut &str) -> Parsed<[u32; 2]> {
     let index = || digits.verify_map(|index| u32::try_from(index).ok());
-    let subscript = delimited(one_of(OPENING), index(), (one_of(CLOSING), opt(".val")));
+    let subscript = delimited((one_of(OPENING), space0), index(), (one_of(CLOSING), opt(".val")));
     let variable = preceded(
         word,
         alt((terminated(subscript, alt((link, space1.void()))), terminated(index(), link))),

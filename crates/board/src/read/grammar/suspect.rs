@@ -4,7 +4,7 @@ use winnow::combinator::{alt, opt};
 use winnow::prelude::*;
 
 use super::token::*;
-use super::vocabulary::FAILURES;
+use super::vocabulary::{FAILURE_PHRASES, FAILURES};
 use crate::read::fault::quoted;
 
 /// No solution but that of size 1 has fewer queens, or shorter rows.
@@ -42,12 +42,16 @@ fn reports_failure(mut text: &str) -> bool {
     while let Some(start) = text.find(is_letter) {
         text = &text[start..];
         let Ok(word) = word.parse_next(&mut text) else { break };
-        let is_failure = is_among(word, FAILURES) || word.ends_with("Error");
+        let is_phrase =
+            |[first, second]: &[&str; 2]| is_among(previous, &[first]) && is_among(word, &[second]);
+        let is_failure = is_among(word, FAILURES)
+            || word.ends_with("Error")
+            || FAILURE_PHRASES.iter().any(is_phrase);
         // A timeout with a number is a setting.
         let harmless = digits.verify(|&number| number == 0 || is_among(word, &["timeout"]));
         let nothing = alt((keyword(&["null", "none", "false"]).void(), harmless.void()));
         let is_empty = (opt('"'), ':', opt(' '), "\"\"").void();
-        let denial: Parsed<_> = alt(((link, nothing).void(), is_empty)).parse_peek(text);
+        let denial: Parsed<_> = alt(((opt(link), gap, nothing).void(), is_empty)).parse_peek(text);
         if is_failure && denial.is_err() && !is_among(previous, &["no", "without", "and"]) {
             return true;
         }

@@ -84,3 +84,5 @@ pub(super) const FAILURES: &[&str] = &[
     "interrupted", "keyboardinterrupt", "crashed", "fatal", "timed", "timeout",
     "exceeded", "truncated",
 ];
+pub(super) const FAILURE_PHRASES: &[[&str; 2]] =
+    &[["of", "memory"], ["exit", "code"], ["exit", "status"], ["by", "signal"]];
