@@ -25,8 +25,8 @@ impl Placement {
         if is_matrix { from_matrix(rows) } else { from_columns(rows) }.map(Self)
     }
 
-    /// The first placement in `text` that is no solution, or else the last. It comes with its number,
-    /// and with the number of all placements.
+    /// The first placement in `text` that is no solution, or else the last. It comes with its
+    /// number, and with the number of all placements.
     #[staticmethod]
     fn read(py: Python, text: &str) -> PyResult<(Self, usize, usize)> {
         let (mut shown, mut is_wrong, mut count) = (None, false, 0);

@@ -104,8 +104,8 @@ impl Square {
     }
 }
 
-/// Whether no two of `queens` share a line, on a board of up to 64. It needs no table, which matters
-/// where placements come by the million.
+/// Whether no two of `queens` share a line, on a board of up to 64. It needs no table, which
+/// matters where placements come by the million.
 fn is_peaceful(queens: &[Square]) -> bool {
     let mut taken = [0_u128; 4];
     for &Square { row, column } in queens {

@@ -24,7 +24,8 @@ impl Placement {
         Ok(to_text(|out| diagram::draw(n, queens.into_iter(), &[], &attacked, marks, base, out)))
     }
 
-    /// One SVG sheet of `placements`, with a red line between each two queens that are in a conflict.
+    /// One SVG sheet of `placements`, with a red line between each two queens that are in a
+    /// conflict.
     ///
     /// # Errors
     /// [`Error::TooLarge`] above [`MAX_GRID_N`], and [`Error::Unsupported`] for more than

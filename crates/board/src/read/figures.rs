@@ -19,8 +19,8 @@ pub(super) struct Figure {
     pub(super) quote: String,
 }
 
-/// A number of placements. Many programs show each solution in two forms and count it once, so those
-/// in the text's first form are counted too.
+/// A number of placements. Many programs show each solution in two forms and count it once, so
+/// those in the text's first form are counted too.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Tally {
     all: u64,
@@ -222,7 +222,8 @@ impl Figures {
         self.promises.first().map_or(Ok(()), |(figure, _)| Err(self.refusal(figure)))
     }
 
-    /// Whether `value` counts the placements so far: all, those of this size, or those since a count.
+    /// Whether `value` counts the placements so far: all, those of this size, or those since a
+    /// count.
     fn counts_those_before(&self, value: u64) -> bool {
         let is_none_of_size = value == 0 && self.tally == self.section;
         let starts = [Tally::default(), self.section, self.last_count];

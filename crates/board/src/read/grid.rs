@@ -113,7 +113,8 @@ impl Block {
         self.strips.iter().filter(|strip| strip.rule.is_none())
     }
 
-    /// The grid, or nothing if all lines are rules. Where a board `is_wanted`, dots are never a rule.
+    /// The grid, or nothing if all lines are rules. Where a board `is_wanted`, dots are never a
+    /// rule.
     pub(super) fn grid(&self, is_wanted: bool) -> Result<Option<Grid>> {
         let (n, is_all_rules) = (self.size(), self.certain().next().is_none());
         let strips: Vec<&Strip> = self.rows(self.needs_rules()).collect();

@@ -76,8 +76,8 @@ impl Held {
         counts(&self.list).then(|| Header::new(&self.text, self.list.values[0] == 1))
     }
 
-    /// Refuses it as the header of these `rows` if it may be a vector. That is more likely in a text
-    /// that has other lists.
+    /// Refuses it as the header of these `rows` if it may be a vector. That is more likely in a
+    /// text that has other lists.
     pub(super) fn check_as_header(&self, rows: &[Strip], ledger: &Ledger) -> Result<()> {
         let (first, gap_of_rows) = (&rows[0], rows.get(1).map_or(1, |second| second.gap));
         let is_apart = ledger.has_lists && first.gap > 1;
@@ -124,7 +124,8 @@ impl Held {
     }
 }
 
-/// Whether `text` starts with space or with an empty field, as the corner above the rows' labels is.
+/// Whether `text` starts with space or with an empty field, as the corner above the rows' labels
+/// is.
 pub(super) fn is_indented(text: &str) -> bool {
     text.starts_with(|c| c == ' ' || c == '\t' || is_delimiter(c)) || text.starts_with("\"\"")
 }

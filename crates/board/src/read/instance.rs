@@ -1,5 +1,5 @@
-//! Reads the boards that are not written as a grid: the parameter files of CSPLib's problems 079 and
-//! 080, the facts of an ASP solver, and a vector with empty rows.
+//! Reads the boards that are not written as a grid: the parameter files of CSPLib's problems 079
+//! and 080, the facts of an ASP solver, and a vector with empty rows.
 
 use winnow::ascii::{dec_int, multispace0, multispace1, space0, till_line_ending};
 use winnow::combinator::{
@@ -249,9 +249,13 @@ fn from_vector(n: u32, entries: &[i64]) -> Option<Result<Board>> {
     let cause = if length != n as usize {
         format!("the size is {n}, but the vector has {length} entries")
     } else if entries.iter().all(|entry| matches!(entry, 0 | 1)) {
-        "the numbers may be a vector with 0 for an empty row, or the first row of a grid: write a whole grid".into()
+        "the numbers may be a vector with 0 for an empty row, or the first row of a grid: \
+         write a whole grid"
+            .into()
     } else if !is_zero_based && zeros == 1 && !entries.contains(&n.into()) {
-        "the 0 may be an empty row or the first column: write a grid, or count from 0 with -1 for an empty row".into()
+        "the 0 may be an empty row or the first column: write a grid, or count from 0 with \
+         -1 for an empty row"
+            .into()
     } else {
         return Some(with_columns(n, entries, (!is_zero_based).into()));
     };

@@ -60,7 +60,8 @@ impl Ledger {
         }
     }
 
-    /// Takes a list of fewer than three numbers, which only a known size makes a placement for sure.
+    /// Takes a list of fewer than three numbers, which only a known size makes a placement for
+    /// sure.
     pub(super) fn short_list(
         &mut self,
         values: &[u32],
@@ -142,7 +143,8 @@ impl Ledger {
         Ok(())
     }
 
-    /// Unless its size is known, the board has a row for each queen, and holds each square of chess.
+    /// Unless its size is known, the board has a row for each queen, and holds each square of
+    /// chess.
     pub(super) fn squares(&mut self, squares: &Squares, line: usize) -> Result<()> {
         let (count, values) = (squares.squares.len(), squares.squares.as_flattened());
         let largest = values.iter().copied().fold(0, u32::max);
@@ -186,7 +188,7 @@ impl Ledger {
     fn size_for(&mut self, form: Form, own: usize, line: usize) -> Result<u32> {
         if self.blocked.is_some() && form != Form::Grid {
             let cause = "expected a grid with rows such as . Q . x, a parameter file of CSPLib, \
-                         facts such as block(1,2), or a size above a vector with 0 for an empty row";
+                         facts such as block(1,2), or a size above a vector with empty rows";
             return Err(fault(line, cause));
         }
         if self.blocked.is_some() && self.figures.placements() > 0 {
@@ -213,7 +215,8 @@ impl Ledger {
         fault(line, cause)
     }
 
-    /// How `values` count on a board of `n`. The first 0, or the first n, decides for the whole text.
+    /// How `values` count on a board of `n`. The first 0, or the first n, decides for the whole
+    /// text.
     fn numbering_of(&mut self, values: &[u32], n: u32, line: usize) -> Result<Numbering> {
         let (has_zero, largest) = (values.contains(&0), values.iter().copied().fold(0, u32::max));
         let has_n = largest == n && n > 0;

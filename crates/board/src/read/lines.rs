@@ -66,8 +66,8 @@ pub(super) struct Joiner {
 }
 
 impl Joiner {
-    /// Takes the line of this `number`. If it leaves nothing open, calls `read` with it and the lines
-    /// that it joins, and with the number of the first.
+    /// Takes the line of this `number`. If it leaves nothing open, calls `read` with it and the
+    /// lines that it joins, and with the number of the first.
     pub(super) fn push(
         &mut self,
         line: &str,

@@ -6,8 +6,8 @@
 //! 1. `lines` cuts it into lines, and joins those that an open bracket holds together.
 //! 2. `grammar` turns a line into items: lists, squares, rows, and the numbers of titles.
 //! 3. `gather` joins the items of several lines, with `rows`, `grid`, `series` and `held`.
-//! 4. `ledger` puts the queens on a board of the text's size and base, and `figures` makes sure that
-//!    the numbers of the titles agree.
+//! 4. `ledger` puts the queens on a board of the text's size and base, and `figures` makes sure
+//!    that the numbers of the titles agree.
 //!
 //! Pictures (`svg`) and the files of solvers that describe a board (`instance`) are read apart.
 

@@ -96,8 +96,8 @@ impl Rows {
         self.block.is_full()
     }
 
-    /// Hands on the grid, if there is one, and describes its last row. `marks` are those of the last
-    /// grid of the text.
+    /// Hands on the grid, if there is one, and describes its last row. `marks` are those of the
+    /// last grid of the text.
     pub(super) fn close(self, marks: &mut Vec<char>, ledger: &mut Ledger) -> Result<Option<Above>> {
         let Self { block, labels, only } = self;
         let vector = only.filter(|_| ledger.form.is_none()).zip(block.certain().next());

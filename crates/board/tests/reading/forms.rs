@@ -111,16 +111,16 @@ const FORMS: &[&str] = &[
     "1. 1;3;0;2",
     "1.\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
     "#1\n----\n# a comment\n#\n.Q..\n...Q # here\nQ...\n..Q.",
-    "[[false,true,false,false],[false,false,false,true],[true,false,false,false],[false,false,true,false]]\
-     ",
-    "[[False  True False False]\n [False False False  True]\n [ True False False False]\n [False False  True False]]\
-     ",
+    "[[false,true,false,false],[false,false,false,true],[true,false,false,false],\
+     [false,false,true,false]]",
+    "[[False  True False False]\n [False False False  True]\n [ True False False False]\n \
+     [False False  True False]]",
     "FALSE,TRUE,FALSE,FALSE\nFALSE,FALSE,FALSE,TRUE\nTRUE,FALSE,FALSE,FALSE\n\
      FALSE,FALSE,TRUE,FALSE",
     "[\n  [ false, true, false, false ],\n  [ false, false, false, true ],\n  [ true, false, \
      false, false ],\n  [ false, false, true, false ]\n]",
-    "{\"board\":[[false,true,false,false],[false,false,false,true],[true,false,false,false],[false,false,true,false]],\"n\":4}\
-     ",
+    "{\"board\":[[false,true,false,false],[false,false,false,true],[true,false,false,false],\
+     [false,false,true,false]],\"n\":4}",
     "x[0]=1 x[1]=3 x[2]=0 x[3]=2",
     "x_1 = 2\nx_2 = 4\nx_3 = 1\nx_4 = 3",
     "Q1 = 2\nQ2 = 4\nQ3 = 1\nQ4 = 3",
@@ -189,8 +189,8 @@ const FORMS: &[&str] = &[
      ├───┼───┼───┼───┤\n│ ♛ │   │   │   │\n├───┼───┼───┼───┤\n│   │   │ ♛ │   │\n\
      └───┴───┴───┴───┘",
     " _ _ _ _\n|_|Q|_|_|\n|_|_|_|Q|\n|Q|_|_|_|\n|_|_|Q|_|",
-    "  +---------+\n4 | . . Q . |\n3 | Q . . . |\n2 | . . . Q |\n1 | . Q . . |\n  +---------+\n    a b c d\
-     ",
+    "  +---------+\n4 | . . Q . |\n3 | Q . . . |\n2 | . . . Q |\n1 | . Q . . |\n  \
+     +---------+\n    a b c d",
     "    1   2   3   4\n  +---+---+---+---+\n1 |   | Q |   |   |\n  +---+---+---+---+\n\
      2 |   |   |   | Q |\n  +---+---+---+---+\n3 | Q |   |   |   |\n  +---+---+---+---+\n\
      4 |   |   | Q |   |\n  +---+---+---+---+",
@@ -250,8 +250,9 @@ fn the_titles_of_ordinary_programs_are_explained() {
         "1 3 0 2\nThere is 1 solution.",
         "1 3 0 2\nNumber of solutions for n = 4: 1",
         "1 3 0 2\nTotal: 1",
-        "Solution 0, time = 0.002 s\n_ Q _ _\n_ _ _ Q\nQ _ _ _\n_ _ Q _\n\nStatistics\n  conflicts      : 3\n  branches       : 120\n  wall time      : 0.0123 s\n  solutions found: 1\
-     ",
+        "Solution 0, time = 0.002 s\n_ Q _ _\n_ _ _ Q\nQ _ _ _\n_ _ Q _\n\nStatistics\n  \
+         conflicts      : 3\n  branches       : 120\n  wall time      : 0.0123 s\n  \
+         solutions found: 1",
         "♛ N-Queens ♛\n1 3 0 2",
         "=== Solution 1 ===\n.Q..\n...Q\nQ...\n..Q.",
         "** Solution #1 **\n.Q..\n...Q\nQ...\n..Q.",
@@ -271,8 +272,8 @@ fn the_titles_of_ordinary_programs_are_explained() {
         "((0 . 1) (1 . 3) (2 . 0) (3 . 2))",
         "4-element Vector{Tuple{Int64, Int64}}:\n (1, 2)\n (2, 4)\n (3, 1)\n (4, 3)",
         "In [3]: solve(4)\nOut[3]: [1, 3, 0, 2]",
-        "{\"n\":4,\"solution\":[1,3,0,2],\"elapsed_ms\":12,\"times\":[0.1,0.25],\"valid\":true,\"method\":\"backtrack\",\"warnings\":[]}\
-     ",
+        "{\"n\":4,\"solution\":[1,3,0,2],\"elapsed_ms\":12,\"times\":[0.1,0.25],\"valid\":true,\
+         \"method\":\"backtrack\",\"warnings\":[]}",
         "$ python queens.py 4\n1 3 0 2",
         "1 | 3 | 0 | 2",
         "\x1b[32m1 3 0 2\x1b[0m",

@@ -84,14 +84,13 @@ fn no_changed_dropped_or_doubled_digit_or_mark_passes() {
                     _ => 'Q',
                 };
                 spoiled.push(with(&text, place.clone(), &other.to_string()));
-                // A blank cell stays blank, 00 is still 0, and `3.` is 3 with or without its point.
-                let is_point = old == '.' && token.len() > 1;
-                if old != ' ' && !is_point {
+                // A blank cell stays blank, `3.` is 3 without its point, and the `0.` of a matrix
+                // is an empty square without its 0. In a list, 00 is still 0.
+                let is_spare = token.len() > 1 && (old == '.' || old == '0' && style.is_grid());
+                if old != ' ' && !is_spare {
                     spoiled.push(with(&text, place.clone(), ""));
                 }
-                if old != ' '
-                    && (old != '0' || style.between_squares.is_empty() && text.contains("00"))
-                {
+                if old != ' ' && (old != '0' || style.is_grid()) {
                     spoiled.push(with(&text, place, &format!("{old}{old}")));
                 }
             }

@@ -129,6 +129,10 @@ pub fn styles() -> Vec<Style> {
 }
 
 impl Style {
+    pub fn is_grid(&self) -> bool {
+        self.entry.contains("{S}")
+    }
+
     /// The text of `placements`, and where its tokens are.
     pub fn write(&self, placements: &[Vec<u32>]) -> (String, Vec<Range<usize>>) {
         let join = |[before, between, after]: [&str; 3], parts: Vec<String>| {

@@ -100,7 +100,8 @@ impl Arguments {
         }
         let has_extension = Path::new(&typed).extension().and_then(|it| it.to_str());
         let looks_like_file = has_extension.is_some_and(|it| it.starts_with(char::is_alphabetic));
-        if matches!(first, Some(Err(Error::Unreadable { line, .. })) if line.is_none() || looks_like_file)
+        if let Some(Err(Error::Unreadable { line, .. })) = first
+            && (line.is_none() || looks_like_file)
         {
             let cause = format!("'{typed}' is neither a file nor a placement, such as 1,3,0,2");
             return Err(Failure::Input(cause));
@@ -141,7 +142,8 @@ impl Arguments {
         reader
     }
 
-    /// Gives a verdict on each placement that `reader` has ready, from a `file` or from the arguments.
+    /// Gives a verdict on each placement that `reader` has ready, from a `file` or from the
+    /// arguments.
     fn judge(
         &self,
         reader: &mut PlacementReader,

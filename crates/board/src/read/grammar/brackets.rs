@@ -46,8 +46,8 @@ pub(super) fn stray_entry(input: &mut &str) -> Parsed<()> {
     alt((entry, alone.void(), ','.void())).parse_next(input)
 }
 
-/// Says what a bracket with one number or none is, if that is no list. After a name it is an index or
-/// an argument, as in `solve(8)`, and without a caption it is a lone number.
+/// Says what a bracket with one number or none is, if that is no list. After a name it is an index
+/// or an argument, as in `solve(8)`, and without a caption it is a lone number.
 pub(super) fn reread_short<'a>(
     piece: Piece<'a>,
     whole: &'a str,

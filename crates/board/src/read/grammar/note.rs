@@ -243,7 +243,10 @@ fn meaning_of(words: &[&str], is_linked: bool, value: u64) -> Option<Meaning> {
     let last = *words.iter().rfind(|word| !is_among(word, FILLERS))?;
     let is_numbered = is_among(words.last()?, &["no", "nr", "number", "num"]);
     // `Run for size 8` states the size, but `Population size: 8` does not.
-    let is_bare_size = matches!(words, [.., before, size] if is_among(size, &["size"]) && !is_statistic(&[before]));
+    let is_bare_size = match words {
+        [.., before, size] => is_among(size, &["size"]) && !is_statistic(&[before]),
+        _ => false,
+    };
     if is_among(last, &["n"]) || is_bare_size {
         Some(Meaning::Size)
     } else if is_among(last, SERIALS) && (is_numbered || !is_linked && last == *words.last()?) {

@@ -116,8 +116,8 @@ impl<'a> Parts<'a> {
         Ok(())
     }
 
-    /// Where two rules could match, the one that reads more goes first. So `10:30` is a time, unless
-    /// it is among the entries of a map.
+    /// Where two rules could match, the one that reads more goes first. So `10:30` is a time,
+    /// unless it is among the entries of a map.
     fn part(&mut self, after: After) -> Result<After, Refusal<'a>> {
         let starts_data = after != After::Other;
         let starts_entry = matches!(after, After::LineStart | After::FieldStart);
@@ -161,7 +161,8 @@ impl<'a> Parts<'a> {
         self.other(after)
     }
 
-    /// A list or rows without brackets of their own. Within brackets, only quotes can set them apart.
+    /// A list or rows without brackets of their own. Within brackets, only quotes can set them
+    /// apart.
     fn unbracketed_data(&mut self, after: After) -> bool {
         if after == After::FieldStart && !self.before().ends_with(is_quote) {
             return false;

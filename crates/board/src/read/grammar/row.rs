@@ -121,7 +121,7 @@ pub(super) fn cells(text: &str) -> Option<Vec<char>> {
             cells.push(' ');
         }
     }
-    Some(without_padding(cells)).filter(|cells| cells != &[' '])
+    without_padding(cells).filter(|cells| cells != &[' '])
 }
 
 fn marks(input: &mut &str) -> Parsed<Vec<char>> {
@@ -134,13 +134,14 @@ fn real_bit(input: &mut &str) -> Parsed<char> {
     bit.verify_map(|bit| char::from_digit(bit.value.try_into().ok()?, 2)).parse_next(input)
 }
 
-/// In a row that marks its empty squares, blank cells at the ends are a spreadsheet's padding. The
-/// first cell does not tell, since it may be the label 0.
-fn without_padding(cells: Vec<char>) -> Vec<char> {
+/// In a row that marks its empty squares, blank cells at the ends are a spreadsheet's padding, and
+/// any other has lost its mark. The first cell does not tell, since it may be the label 0.
+fn without_padding(cells: Vec<char>) -> Option<Vec<char>> {
     if cells.contains(&' ') && cells.iter().skip(1).any(|cell| EMPTY.contains(cell)) {
-        return String::from_iter(cells).trim().chars().collect();
+        let cells: Vec<char> = String::from_iter(cells).trim().chars().collect();
+        return Some(cells).filter(|cells| !cells.contains(&' '));
     }
-    cells
+    Some(cells)
 }
 
 fn quotes(input: &mut &str) -> Parsed<()> {
