@@ -3,8 +3,8 @@
 
 The caller is the real one, with the real blocks and a real checkpoint. The workers and the clock
 are simulated: a block takes time in proportion to its estimated work, give or take chance, and the
-clock also advances by all the real time that the caller spends. The subtotals are made up, so the
-count ends by refusing their total.
+clock also advances by all the real time that the caller spends. The subtotals are made up, so they
+are not added up.
 """
 
 import argparse
@@ -17,14 +17,14 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
-from contextlib import suppress
+from contextlib import closing
 from pathlib import Path
 from queue import Empty
 from typing import Any
 from unittest.mock import patch
 
-import queencount
-from queencount import _dispatch, _worker
+from queencount import _cluster, _dispatch, _worker
+from queencount._native import Checkpoint, Counter, Puzzle
 
 SECONDS_PER_YEAR = 365.25 * 86_400
 # An empty task costs Dask's scheduler up to this long, and it handles one at a time.
@@ -107,15 +107,15 @@ def main() -> None:
         patch.object(_dispatch, "monotonic", cluster.now),
         patch.object(_dispatch, "SimpleQueue", lambda: cluster),
     ):
-        checkpoint = Path(folder) / "q.ckpt"
-        with suppress(RuntimeError):
-            queencount.count(options.n, executor=cluster, checkpoint=checkpoint)
+        count = Counter(None, None), Puzzle(options.n, [], []), "total", Path(folder) / "q.ckpt"
+        with closing(Checkpoint(*count, None)) as checkpoint:
+            _cluster.count_on(cluster, checkpoint, None, None)
         seconds = cluster.now()
-        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        merged = queencount.merge(checkpoint)
-    if merged.missing > 0:
-        sys.exit(f"error: the count ended with {merged.missing} blocks missing")
-    print(f"{merged.blocks} blocks, of which {merged.confirmations} were confirmed")
+        # A count ends by reading its checkpoint again, which takes memory too.
+        with closing(Checkpoint(*count, None)) as checkpoint:
+            if next(checkpoint.remaining(), None) is not None:
+                sys.exit("error: the count ended with blocks missing")
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"{cluster.tasks} tasks on {options.cores} cores in {seconds / 3600:.2f} simulated hours")
     print(f"the cores were busy for {cluster.busy_seconds / options.cores / seconds:.1%} of that")
     print(f"they did {cluster.busy_seconds / core_seconds:.3f} times the work of the count")
