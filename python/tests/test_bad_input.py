@@ -29,7 +29,9 @@ PLACES_FOR_AN_INTEGER = {
 @pytest.mark.parametrize("place", PLACES_FOR_AN_INTEGER)
 def test_only_a_fitting_integer_is_taken_for_one(place):
     call = PLACES_FOR_AN_INTEGER[place]
-    for value in [8.0, float("nan"), True, np.True_, np.float64(8), "8", [8]]:
+    # A board reads a str as its text.
+    texts = [] if place == "Board" else ["8"]
+    for value in [8.0, float("nan"), True, np.True_, np.float64(8), [8], *texts]:
         with pytest.raises(TypeError, match="must be an integer, not"):
             call(value)
     for value in [-1, np.int8(-1), -(10**5000)]:
