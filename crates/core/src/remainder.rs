@@ -3,6 +3,7 @@
 use queencount_board::Board;
 
 /// The places of the bits that are set, lowest first.
+#[inline]
 pub fn bits(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lowest = (mask != 0).then_some(mask.trailing_zeros() as usize)?;

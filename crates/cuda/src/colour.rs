@@ -11,7 +11,7 @@ use cudarc::driver::DriverError;
 use super::launch::{self, Finish, NO_COLUMN, OPEN_COLUMNS, Parent, Step};
 use super::stream::{Buffer, Stream};
 use queencount_core::split::routes::Routes;
-use queencount_core::split::sets::{Lines, MAX_LINES, Set, members, pairs_in, size};
+use queencount_core::split::sets::{Lines, MAX_LINES, Set};
 use queencount_core::split::star::{STAR_SETS, Star};
 
 pub(super) struct Colour<'a> {
@@ -58,19 +58,19 @@ impl<'a> Colour<'a> {
     /// their order. The sets must all have the same size.
     pub(super) fn prepare(&mut self, wanted: &[Set], columns: &Lines) -> Result<(), DriverError> {
         self.shape = None;
-        let queens = size(wanted[0]);
+        let queens = wanted[0].len();
         let open = columns.count() + 2 - queens;
         assert!(OPEN_COLUMNS.contains(&open), "there is no kernel for {open} open columns");
-        let routes = Routes::leading_to(wanted, columns);
+        let routes = Routes::leading_to(wanted, columns, 2);
         let steps = self.upload_parents(&routes, columns)?;
 
         let (mut open_columns, mut targets) = (Vec::new(), Vec::new());
         for &set in routes.last_sets() {
             let open_set = columns.all() ^ set;
-            assert_eq!(size(open_set), open, "the wanted sets have one size");
-            let numbers = members(open_set).map(|bit| columns.line(bit) as u64 / 2);
+            assert_eq!(open_set.len(), open, "the wanted sets have one size");
+            let numbers = open_set.members().map(|bit| columns.line(bit) as u64 / 2);
             open_columns.push(numbers.zip(0..).map(|(column, place)| column << (4 * place)).sum());
-            targets.extend(pairs_in(open_set).map(|pair| {
+            targets.extend(open_set.pairs().map(|pair| {
                 // The bits are the gaps between the two rows that count. Two queens attack each
                 // other if their rows are as far apart as their columns. A gap of 0 marks a place
                 // in the star that has no set.
@@ -108,16 +108,16 @@ impl<'a> Colour<'a> {
         let mut parents = vec![Parent { number: 0, column: NO_COLUMN }];
         let (mut steps, mut sets) = (Vec::new(), 1);
         for (depth, level) in routes.levels().iter().enumerate() {
-            let parent_sets = std::mem::replace(&mut sets, level.parents().len() / level.size());
+            let parent_sets = std::mem::replace(&mut sets, level.sets());
             assert!(depth < MAX_LINES && level.size() < MAX_LINES, "a step is one row of a star");
             let [depth, sets, parent_sets, parents_per_set] =
                 [depth, sets, parent_sets, level.size()].map(|number| number as u32);
             let step = Step { depth, sets, parent_sets, parents_per_set, ..only_seeds };
             steps.push((step, parents.len()));
             parents.extend(level.parents().iter().map(|parent| {
-                assert!(u32::from(parent.number) < parent_sets, "a parent is in the level before");
+                assert!({ parent.number } < parent_sets, "a parent is in the level before");
                 Parent {
-                    number: parent.number,
+                    number: parent.number.try_into().expect("a level has under 2^16 sets"),
                     column: columns.line(parent.column.into()) as u16 / 2,
                 }
             }));
@@ -164,7 +164,7 @@ impl launch::Star {
             *row = rows.line(bit) as u8 / 2;
         }
         for (place, set) in (0..STAR_SETS).zip(&star.sets) {
-            let rows = rows.both(set ^ star.shared).map(|row| row as u8 / 2);
+            let rows = rows.both(*set ^ star.shared).map(|row| row as u8 / 2);
             [described.last_rows[0][place], described.last_rows[1][place]] = rows;
         }
         described

@@ -20,7 +20,7 @@ use queencount_core::split::job::{Job, SplitPlan};
 use queencount_core::split::layout::{Layout, PerColour};
 use queencount_core::split::reference;
 use queencount_core::split::seeds::SeedFinder;
-use queencount_core::split::sets::{Set, size};
+use queencount_core::split::sets::Set;
 use queencount_core::split::star::{STAR_SETS, Star, evenly, sets_of};
 use queencount_core::{AfterPiece, BatchWorker, Error};
 
@@ -136,7 +136,7 @@ impl<'a> Tiles<'a> {
     ) -> Result<Vec<u128>, Halt> {
         // The kernels need two queens of each colour on the table columns. Only boards up to n = 13
         // have jobs with fewer.
-        let black_queens = size(job.columns[0].0);
+        let black_queens = job.columns[0].0.len();
         if black_queens.min(self.layout.table_columns.count() - black_queens) < 2 {
             let by_reference = |stars: &PerColour<&[Star]>| {
                 let sets = stars.map(|stars| sets_of(stars).collect::<Vec<Set>>());
@@ -205,12 +205,7 @@ impl<'a> Tiles<'a> {
         for (is_black, (colour, store)) in [true, false].into_iter().zip(&mut self.colours) {
             let (seed_rows, table_rows, seed_columns) =
                 if is_black { (even, odd, job.ce) } else { (odd, even, even.all() ^ job.ce) };
-            let finder = SeedFinder::new(
-                (seed_rows, &self.layout.seed_columns),
-                seed_columns,
-                open,
-                job.seams,
-            );
+            let finder = SeedFinder::new(self.layout, seed_rows, seed_columns, open, job.seams);
             let (mut stars, mut tables) = (Vec::new(), Vec::new());
             if store.len() >= self.budget.seeds {
                 store.clear();
@@ -227,7 +222,7 @@ impl<'a> Tiles<'a> {
                     stars.push(launch::Star::on(&rows, own));
                     // This colour's seeds fill the rows that the other colour's table leaves free.
                     for (place, set) in (0..).zip(&other.sets) {
-                        let seeds = store.span_of(&finder, seed_rows.all() ^ set);
+                        let seeds = store.span_of(&finder, seed_rows.all() ^ *set);
                         tables.push(Table { seeds, star, first_cell: first + place * table_len });
                     }
                 }

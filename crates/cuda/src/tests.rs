@@ -23,13 +23,11 @@ use queencount_core::split::job::Job;
 use queencount_core::split::layout::{Layout, PerColour};
 use queencount_core::split::plans::plan1::ranking::Class;
 use queencount_core::split::plans::plan1::stars::{choose_paths, cut_into_stars};
-use queencount_core::split::sets::{Lines, Set, members};
+use queencount_core::split::sets::{Lines, Set};
 use queencount_core::split::star::{STAR_SETS, Star};
-use queencount_core::split::{Plan1, SplitPlan};
+use queencount_core::split::{Plan1, SplitPlan, reference};
 use queencount_core::{BatchWorker, Kernel, Units};
-use samples::{
-    all_stars, plain_plans, stars_by_kernel, stars_by_reference, thin_out, unit_by_reference,
-};
+use samples::{all_stars, plain_plans, stars_by_kernel, stars_by_reference, thin_out};
 
 const SHIM_SOURCES: &str = "shim";
 
@@ -71,7 +69,7 @@ fn every_unit_of_small_boards_equals_the_reference() {
     for (name, plan) in plain_plans(0..=if is_real() { 17 } else { 14 }) {
         let plan = &*plan;
         let units: Vec<u64> = (0..plan.units()).collect();
-        let by_reference = |&unit| unit_by_reference(plan, unit).total;
+        let by_reference = |&unit| reference::unit(plan, unit).total;
         let subtotals =
             SplitFeeder::new(plan, &GPU).unwrap().subtotals(&units, &mut |_| Continue(()));
         assert_eq!(subtotals, Ok(units.iter().map(by_reference).collect()), "{name}");
@@ -152,9 +150,9 @@ fn ways(odd: &Lines, rows: &[usize], columns: Set, node: Node) -> u32 {
         let [sum, difference] = odd.diagonals(row, odd.line(bit)).map(|it| 1 << it);
         let next = Node { sums: node.sums | sum, differences: node.differences | difference };
         let is_safe = node.sums & sum | node.differences & difference == 0;
-        if is_safe { ways(odd, later_rows, columns ^ 1 << bit, next) } else { 0 }
+        if is_safe { ways(odd, later_rows, columns ^ Set::only(bit), next) } else { 0 }
     };
-    members(columns).map(with_queen_in).sum()
+    columns.members().map(with_queen_in).sum()
 }
 
 /// One table, of a few sets of columns and a star of three, from made-up seeds.
@@ -172,8 +170,7 @@ impl<'a> Exercise<'a> {
         let wanted = random.choose_multiple(plan.layout().odd_rows.sets_of_size(queens), 3);
         let all_sets = rows.sets_of_size(queens);
         let core = random.choice(rows.sets_of_size(queens - 2)).unwrap();
-        let family =
-            random.choose_multiple(all_sets.into_iter().filter(|set| set & core == core), 3);
+        let family = random.choose_multiple(all_sets.into_iter().filter(|set| set.holds(core)), 3);
         let mut stars = cut_into_stars(&family, rows.all(), |set| set);
         choose_paths(&mut stars);
         let mut mask = || 1 << random.u32(..32) | 1 << random.u32(..32);

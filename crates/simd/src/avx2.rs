@@ -1,11 +1,13 @@
 //! AVX2: 8 lanes. It has no vector popcount, so a word is kept as two nibbles, which a byte
 //! shuffle can count.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{
-    COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, byte_per_bit, register_methods,
+    COUNTERS, Lanes, MEMBERS, Sliced, Slices, TRANSPOSE_STEPS, Window, Work, byte_per_bit,
+    register_methods,
 };
 
 #[derive(Clone, Copy)]
@@ -39,19 +41,25 @@ impl Avx2 {
     }
 }
 
+/// Hides from the compiler that both halves of `a` are alike. It would otherwise work on one half
+/// and then copy that, which takes a shuffle where loading into both halves is free.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut a: __m256i) -> __m256i {
+    // SAFETY: the assembly is only a comment.
+    unsafe { asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags)) };
+    a
+}
+
 // SAFETY: a vector is 8 integers, and the mask of its signs has 8 bits.
 unsafe impl Lanes for Avx2 {
     const WIDTH: usize = 8;
     type Vector = __m256i;
 
     #[inline(always)]
-    fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
+    fn run<R>(self, work: impl Work<R>) -> R {
         // SAFETY: `detect` made `self` only after it found these features.
-        unsafe { with_avx2(work) }
+        unsafe { work.avx2() }
     }
 
     register_methods! {
@@ -108,11 +116,11 @@ impl Slices for Avx2 {
             let nibbles = [self.without(nibble, a), self.without(nibble, _mm256_srli_epi16::<4>(a))];
             transmute::<[__m256i; 2], [[u8; 32]; 2]>(nibbles)
         }
-        fn pick(self, planes: &[[[u8; 32]; 2]; 2], windows: [Window; 2], picks: __m256i) -> [__m256i; 2] {
+        fn pick(self, sliced: &Sliced<[[u8; 32]; 2]>, windows: &[Window; 2], picks: __m256i) -> [__m256i; 2] {
             let mut words = [picks; 2];
             for (nibble, words) in words.iter_mut().enumerate() {
-                let a = self.in_both_halves(windows[0].on(&planes[0][nibble]));
-                let b = self.in_both_halves(windows[1].on(&planes[1][nibble]));
+                let a = opaque(self.in_both_halves(sliced.words(0, 32 * nibble, windows[0])));
+                let b = self.in_both_halves(sliced.words(1, 32 * nibble, windows[1]));
                 *words = _mm256_shuffle_epi8(self.and(a, b), picks);
             }
             words

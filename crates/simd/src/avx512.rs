@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::avx2::Avx2;
-use super::{COUNTERS, Lanes, Slices, Window, register_methods};
+use super::{COUNTERS, Lanes, Sliced, Slices, Window, Work, register_methods};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(Avx2);
@@ -25,7 +25,7 @@ const fn group_bytes(reversed: bool) -> [u8; 64] {
 const JOIN_HALVES: [u8; 16] = [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15];
 
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct AlignedWords([u16; 32]);
 
 impl Avx512 {
@@ -59,14 +59,9 @@ unsafe impl Lanes for Avx512 {
     type Vector = __m512i;
 
     #[inline(always)]
-    fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-        #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512bitalg,gfni")]
-        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
+    fn run<R>(self, work: impl Work<R>) -> R {
         // SAFETY: `detect` made `self` only after it found these features.
-        unsafe { with_avx512(work) }
+        unsafe { work.avx512() }
     }
 
     register_methods! {
@@ -128,9 +123,9 @@ impl Slices for Avx512 {
             let bytes = places.map(|both| both.map(|place| [2 * place, 2 * place + 1]));
             transmute::<[[[u8; 2]; 2]; COUNTERS], __m512i>(bytes)
         }
-        fn pick(self, planes: &[AlignedWords; 2], windows: [Window; 2], picks: __m512i) -> __m512i {
-            let a = transmute::<[u16; 16], __m256i>(windows[0].on(&planes[0].0));
-            let b = transmute::<[u16; 16], __m256i>(windows[1].on(&planes[1].0));
+        fn pick(self, sliced: &Sliced<AlignedWords>, windows: &[Window; 2], picks: __m512i) -> __m512i {
+            let a = transmute::<[u16; 16], __m256i>(sliced.words(0, 0, windows[0]));
+            let b = transmute::<[u16; 16], __m256i>(sliced.words(1, 0, windows[1]));
             _mm512_permutexvar_epi8(picks, _mm512_zextsi256_si512(self.0.and(a, b)))
         }
         fn swap(self, a: __m512i) -> __m512i { _mm512_rol_epi32::<16>(a) }

@@ -8,7 +8,7 @@ use std::mem::transmute;
 
 use super::avx2::Avx2;
 use super::avx512::Avx512;
-use super::{COUNTERS, Lanes, Slices, Window, register_methods};
+use super::{COUNTERS, Lanes, Sliced, Slices, Window, Work, register_methods};
 
 #[derive(Clone, Copy)]
 pub struct Avx512Narrow {
@@ -17,7 +17,7 @@ pub struct Avx512Narrow {
 }
 
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub struct AlignedBytes([u8; 32]);
 
 /// Puts byte k of all lanes into quadword k. If `reversed`, it takes byte 3 - k instead.
@@ -53,8 +53,8 @@ unsafe impl Lanes for Avx512Narrow {
     type Vector = __m256i;
 
     #[inline(always)]
-    fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
-        self.wide.enabled(work)
+    fn run<R>(self, work: impl Work<R>) -> R {
+        self.wide.run(work)
     }
 
     as_in_avx2! {
@@ -103,9 +103,9 @@ impl Slices for Avx512Narrow {
             let bits = _mm256_set1_epi64x(Avx512::each_bit(REVERSED));
             transmute::<__m256i, AlignedBytes>(_mm256_gf2p8affine_epi64_epi8::<255>(bits, grouped))
         }
-        fn pick(self, planes: &[AlignedBytes; 2], windows: [Window; 2], picks: __m256i) -> __m256i {
-            let a = self.avx2.in_both_halves(windows[0].on(&planes[0].0));
-            let b = self.avx2.in_both_halves(windows[1].on(&planes[1].0));
+        fn pick(self, sliced: &Sliced<AlignedBytes>, windows: &[Window; 2], picks: __m256i) -> __m256i {
+            let a = self.avx2.in_both_halves(sliced.words(0, 0, windows[0]));
+            let b = self.avx2.in_both_halves(sliced.words(1, 0, windows[1]));
             _mm256_shuffle_epi8(self.and(a, b), picks)
         }
         fn swap(self, a: __m256i) -> __m256i { _mm256_shldi_epi16::<8>(a, a) }

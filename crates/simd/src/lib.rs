@@ -8,6 +8,7 @@ pub mod avx2;
 pub mod avx512;
 #[cfg(target_arch = "x86_64")]
 pub mod avx512_narrow;
+mod features;
 mod kernel;
 pub mod names;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
@@ -16,6 +17,7 @@ pub mod portable;
 #[cfg(test)]
 mod tests;
 
+pub use features::Work;
 pub use kernel::{Instructions, Kernel, KernelUnavailable, name_missing_kernels};
 
 /// Vectors of 32-bit lanes.
@@ -30,9 +32,8 @@ pub unsafe trait Lanes: Copy + Send + Sync + 'static {
     const WIDTH: usize;
     type Vector: Copy;
 
-    /// Runs `work` with the instruction set enabled. Only code that is inlined gets it, so
-    /// `work` and all that it calls must be `#[inline(always)]`.
-    fn enabled<R>(self, work: impl FnOnce() -> R) -> R;
+    /// Runs `work` with the instruction set enabled. Call it through [`enabled!`].
+    fn run<R>(self, work: impl Work<R>) -> R;
 
     /// The first `WIDTH` of `from`.
     #[inline(always)]
@@ -90,21 +91,45 @@ pub unsafe trait Lanes: Copy + Send + Sync + 'static {
 /// Counters that [`Slices`] works on at once.
 pub const COUNTERS: usize = 16;
 
-/// Sixteen neighbours among 32 words.
+/// The planes of a vector of nodes, 32 words for each of their two masks. A [`Window`] may reach past
+/// either end of its planes, so there is a margin on each side. What it sees there is junk.
 #[derive(Clone, Copy)]
-pub struct Window(u8);
+#[repr(C)]
+pub struct Sliced<P> {
+    before: P,
+    pub planes: [P; 2],
+    after: P,
+}
 
-impl Window {
-    pub fn starting_at(word: usize) -> Self {
-        assert!(word <= 16);
-        Self(word as u8)
+impl<P: Copy> Sliced<P> {
+    pub fn blank(any: P) -> Self {
+        Self { before: any, planes: [any; 2], after: any }
     }
 
+    /// A window on the words of type `T` that start `offset` bytes into one of the planes.
+    ///
+    /// # Safety
+    /// `P` and `T` must be made of integers alone, and 32 words must follow `offset` within `P`.
     #[inline(always)]
-    fn on<T: Copy>(self, words: &[T; 32]) -> [T; 16] {
-        // SAFETY: a window starts at word 16 at the latest. A check here costs a tenth of the
-        // counting loop's instructions.
-        unsafe { words.as_ptr().add(self.0.into()).cast::<[T; 16]>().read() }
+    unsafe fn words<T: Copy>(&self, plane: usize, offset: usize, window: Window) -> [T; 16] {
+        let start = (1 + (plane & 1)) * size_of::<P>() + offset;
+        // SAFETY: a window reaches at most 16 words past its 32, and each margin has 32 or more. A
+        // check here costs a tenth of the counting loop's instructions.
+        unsafe {
+            let words = std::ptr::from_ref(self).byte_add(start).cast::<T>();
+            words.offset(window.0.into()).cast::<[T; 16]>().read()
+        }
+    }
+}
+
+/// Sixteen neighbouring words.
+#[derive(Clone, Copy)]
+pub struct Window(i8);
+
+impl Window {
+    pub fn starting_at(word: isize) -> Self {
+        assert!((-16..=32).contains(&word));
+        Self(word as i8)
     }
 }
 
@@ -133,8 +158,8 @@ pub trait Slices: Lanes {
     /// ANDs a window on one set of planes with a window on the other, and picks from the result.
     fn pick(
         self,
-        planes: &[Self::Planes; 2],
-        windows: [Window; 2],
+        sliced: &Sliced<Self::Planes>,
+        windows: &[Window; 2],
         picks: Self::Picks,
     ) -> Self::Words;
     /// Exchanges the two words of each counter.
@@ -198,7 +223,8 @@ macro_rules! register_methods {
         #[inline(always)]
         $visibility fn $name $(<const $constant: bool>)? ($proof, $($argument: $type),*) -> $result {
             // SAFETY: `self` proves that the CPU has the instructions. The body follows no raw
-            // pointer, and transmutes only between vectors and arrays of integers.
+            // pointer but by `Sliced::words` on its own planes, and transmutes only between vectors
+            // and arrays of integers.
             unsafe { $body }
         }
     )*};

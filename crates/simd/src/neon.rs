@@ -4,7 +4,8 @@ use std::arch::aarch64::*;
 use std::mem::transmute;
 
 use super::{
-    COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, mask_per_word, register_methods,
+    COUNTERS, Lanes, MEMBERS, Sliced, Slices, TRANSPOSE_STEPS, Window, Work, mask_per_word,
+    register_methods,
 };
 
 #[derive(Clone, Copy)]
@@ -71,13 +72,9 @@ unsafe impl Lanes for Neon {
     type Vector = Vector;
 
     #[inline(always)]
-    fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "neon")]
-        fn with_neon<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
+    fn run<R>(self, work: impl Work<R>) -> R {
         // SAFETY: `detect` made `self` only after it found NEON.
-        unsafe { with_neon(work) }
+        unsafe { work.neon() }
     }
 
     register_methods! {
@@ -139,9 +136,9 @@ impl Slices for Neon {
         fn picks(self, places: [[u8; 2]; COUNTERS]) -> Bytes {
             transmute::<[[u8; 16]; 2], Bytes>([0, 1].map(|word| places.map(|both| both[word])))
         }
-        fn pick(self, planes: &[[u8; 32]; 2], windows: [Window; 2], picks: Bytes) -> Bytes {
-            let a = transmute::<[u8; 16], uint8x16_t>(windows[0].on(&planes[0]));
-            let b = transmute::<[u8; 16], uint8x16_t>(windows[1].on(&planes[1]));
+        fn pick(self, sliced: &Sliced<[u8; 32]>, windows: &[Window; 2], picks: Bytes) -> Bytes {
+            let a = transmute::<[u8; 16], uint8x16_t>(sliced.words(0, 0, windows[0]));
+            let b = transmute::<[u8; 16], uint8x16_t>(sliced.words(1, 0, windows[1]));
             twice!(vqtbl1q_u8, [vandq_u8(a, b); 2], picks)
         }
         fn count_common(self, a: Bytes, b: Bytes) -> Bytes { twice!(vcntq_u8, twice!(vandq_u8, a, b)) }

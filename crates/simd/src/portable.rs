@@ -2,7 +2,9 @@
 
 use std::array::from_fn;
 
-use super::{COUNTERS, Lanes, MEMBERS, Slices, TRANSPOSE_STEPS, Window, mask_per_word};
+use super::{
+    COUNTERS, Lanes, MEMBERS, Sliced, Slices, TRANSPOSE_STEPS, Window, Work, mask_per_word,
+};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -24,9 +26,9 @@ unsafe impl Lanes for Portable {
     const WIDTH: usize = 8;
     type Vector = Vector;
 
-    #[inline(never)]
-    fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
+    #[inline(always)]
+    fn run<R>(self, work: impl Work<R>) -> R {
+        work.portable()
     }
 
     #[inline(always)]
@@ -132,8 +134,10 @@ impl Slices for Portable {
     }
 
     #[inline(always)]
-    fn pick(self, planes: &[[u8; 32]; 2], windows: [Window; 2], picks: Self::Picks) -> Bytes {
-        let (a, b) = (windows[0].on(&planes[0]), windows[1].on(&planes[1]));
+    fn pick(self, sliced: &Sliced<[u8; 32]>, windows: &[Window; 2], picks: Self::Picks) -> Bytes {
+        // SAFETY: the planes are 32 bytes, and so are their words.
+        let [a, b]: [[u8; 16]; 2] =
+            unsafe { [sliced.words(0, 0, windows[0]), sliced.words(1, 0, windows[1])] };
         let window: [u8; 16] = from_fn(|i| a[i] & b[i]);
         let mut words = [[0; COUNTERS]; 2];
         for (counter, [first, second]) in picks.into_iter().enumerate() {

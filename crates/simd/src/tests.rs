@@ -1,6 +1,6 @@
 use std::array::from_fn;
 
-use super::{COUNTERS, Lanes, Slices, Window};
+use super::{COUNTERS, Lanes, Sliced, Slices, Window};
 use crate::for_each_kernel;
 
 fn lanes<V: Lanes>(v: V, vector: V::Vector) -> Vec<u32> {
@@ -35,12 +35,14 @@ fn random_cell<V: Slices>(v: V, random: &mut fastrand::Rng) -> (V::Totals, [u16;
     let starts: [[usize; 2]; 2] = from_fn(|_| from_fn(|_| random.usize(..=16)));
     let on = random.u32(..) | random.u32(..);
 
-    let planes = [
+    let mut sliced = Sliced::blank(v.clear_bits::<false>(v.splat(0)));
+    sliced.planes = [
         v.clear_bits::<false>(v.load(&masks[0])),
         v.clear_bits::<true>(v.load(&masks[1].map(u32::reverse_bits))),
     ];
-    let [a, b] =
-        starts.map(|starts| v.pick(&planes, starts.map(Window::starting_at), v.picks(places)));
+    let [a, b] = starts.map(|starts| {
+        v.pick(&sliced, &starts.map(|it| Window::starting_at(it as isize)), v.picks(places))
+    });
     let counts = v.count_common(a, v.swap(b));
     let totals = v.accumulate(v.zero_totals(), v.add_counts(counts, counts), v.switches(on));
 
@@ -70,8 +72,8 @@ fn sliced_counts_equal_plain_counts() {
 #[test]
 fn totals_saturate_and_never_wrap() {
     for_each_kernel!(kernel, v => {
-        let all_clear = [v.clear_bits::<false>(v.splat(0)); 2];
-        let words = v.pick(&all_clear, [Window::starting_at(0); 2], v.picks([[0, 1]; COUNTERS]));
+        let all_clear = Sliced::blank(v.clear_bits::<false>(v.splat(0)));
+        let words = v.pick(&all_clear, &[Window::starting_at(0); 2], v.picks([[0, 1]; COUNTERS]));
         let (mut totals, step) = (v.zero_totals(), 2 * lanes(v, v.splat(0)).len());
         for steps in 1..=5000 {
             totals = v.accumulate(totals, v.count_common(words, words), v.switches(u32::MAX));

@@ -20,11 +20,7 @@ pub use symmetry::Turn;
 /// bit counts and shifts. All that `body` calls must be `#[inline(always)]`.
 macro_rules! with_features {
     ($instructions:expr, $body:expr) => {
-        queencount_simd::with_vectors!(v = $instructions => queencount_simd::Lanes::enabled(
-            v,
-            #[inline(always)]
-            || $body,
-        ))
+        queencount_simd::with_vectors!(v = $instructions => queencount_simd::enabled!(v, $body))
     };
 }
 use with_features;

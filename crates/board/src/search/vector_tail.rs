@@ -2,7 +2,7 @@
 //! whose columns fit in 32 bits.
 
 use super::position::Position;
-use queencount_simd::Lanes;
+use queencount_simd::{Lanes, enabled};
 
 /// A node's first fields are those of the scalar search. They are enough to count.
 pub(super) const COUNTING: usize = 4;
@@ -54,16 +54,13 @@ impl<const FIELDS: usize> VectorTail<FIELDS> {
         let (rows, open) = (position.rows(), position.open());
         self.nodes.0.iter_mut().for_each(|field| field[0] = 0);
         self.nodes.0[TO_TRY][0] = open[0] as u32;
-        v.enabled(
-            #[inline(always)]
-            || {
-                let mut len = usize::from(open[0] != 0);
-                for (index, pair) in rows.windows(2).enumerate() {
-                    len = self.advance(v, len, index, pair[1] - pair[0], open[index + 1] as u32);
-                }
-                len
-            },
-        )
+        enabled!(v, {
+            let mut len = usize::from(open[0] != 0);
+            for (index, pair) in rows.windows(2).enumerate() {
+                len = self.advance(v, len, index, pair[1] - pair[0], open[index + 1] as u32);
+            }
+            len
+        })
     }
 
     /// Fills the row at `index` in the first `len` nodes. The next is `gap` further down.

@@ -84,10 +84,7 @@ impl Work {
     /// The vector load, in which each square filters a list of partial solutions.
     pub fn breadth_first(&self, task: usize, scratch: &mut Scratch) -> Found {
         let (node, weight) = self.tasks[task];
-        let found = with_vectors!(v = self.instructions => v.enabled(
-            #[inline(always)]
-            || breadth_first(v, self.n, node, scratch)
-        ));
+        let found = with_vectors!(v = self.instructions => queencount_simd::enabled!(v, breadth_first(v, self.n, node, scratch)));
         Found { solutions: weight * found.solutions, ..found }
     }
 }

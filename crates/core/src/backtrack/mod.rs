@@ -16,6 +16,8 @@ mod cost;
 pub mod plain;
 pub mod plans;
 pub mod symmetric;
+#[cfg(test)]
+mod tests;
 
 pub use cost::cost;
 pub use plans::plan1::Plan1;

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use super::plans::plan1::{Plan1, Prefix};
 use crate::{AfterPiece, Clock, Guess, Subtotal, UnitWorker};
-use queencount_simd::{Instructions, Lanes, with_vectors};
+use queencount_simd::{Instructions, Lanes, enabled, with_vectors};
 
 /// Nodes in a step: enough to hide the latency of one vector's work, and few enough for the cache.
 const BATCH: usize = 256;
@@ -134,41 +134,38 @@ impl<'a, V: Lanes> PlainWorker<'a, V> {
         let root = [prefix.safe_rows(), prefix.empty_rows, prefix.rising, prefix.falling];
         stacks[top].fields.iter_mut().zip(root).for_each(|(field, value)| field[0] = value);
         stacks[top].len = 1;
-        v.enabled(
-            #[inline(always)]
-            || {
-                let mut solutions = 0;
-                while let Some(left) = next_stack(stacks) {
-                    let [.., children, stack] = &mut stacks[..=left] else { unreachable!() };
-                    if left == 3 {
-                        step(
-                            v,
-                            stack,
-                            #[inline(always)]
-                            |nodes| solutions += u64::from(last_two_columns(v, nodes)),
-                        );
-                    } else {
-                        let mut len = children.len;
-                        step(
-                            v,
-                            stack,
-                            #[inline(always)]
-                            |nodes| {
-                                len = append(
-                                    v,
-                                    &mut children.fields,
-                                    len,
-                                    nodes,
-                                    v.nonzero_lanes(nodes[0]),
-                                );
-                            },
-                        );
-                        children.len = len;
-                    }
+        enabled!(v, {
+            let mut solutions = 0;
+            while let Some(left) = next_stack(stacks) {
+                let [.., children, stack] = &mut stacks[..=left] else { unreachable!() };
+                if left == 3 {
+                    step(
+                        v,
+                        stack,
+                        #[inline(always)]
+                        |nodes| solutions += u64::from(last_two_columns(v, nodes)),
+                    );
+                } else {
+                    let mut len = children.len;
+                    step(
+                        v,
+                        stack,
+                        #[inline(always)]
+                        |nodes| {
+                            len = append(
+                                v,
+                                &mut children.fields,
+                                len,
+                                nodes,
+                                v.nonzero_lanes(nodes[0]),
+                            );
+                        },
+                    );
+                    children.len = len;
                 }
-                solutions
-            },
-        )
+            }
+            solutions
+        })
     }
 }
 

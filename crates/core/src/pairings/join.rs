@@ -5,7 +5,7 @@
 //! *planes*: a plane has a bit for each mask, which says whether that mask has one diagonal. A mask
 //! of the other list meets the whole block at once, by ORing the planes of its own diagonals.
 
-use queencount_simd::Lanes;
+use queencount_simd::{Lanes, enabled};
 
 use crate::bits;
 
@@ -55,26 +55,22 @@ fn move_to_front(masks: &mut [u64], is_wanted: impl Fn(u64) -> bool) -> usize {
 }
 
 fn count_by_planes<V: Lanes>(v: V, block: &[u64], others: &[u64]) -> u64 {
-    v.enabled(
-        #[inline(always)]
-        || {
-            let planes = planes_of(v, block);
-            let mut clashes = 0;
-            for &mask in others {
-                let mut clashing = [v.splat(0); VECTORS];
-                for diagonal in bits(mask) {
-                    for (all, &plane) in clashing.iter_mut().zip(&planes[diagonal]) {
-                        *all = v.or(*all, plane);
-                    }
-                }
-                for two in V::lanes_mut(&mut clashing).chunks_exact(2) {
-                    clashes +=
-                        u64::from((u64::from(two[1]) << 32 | u64::from(two[0])).count_ones());
+    enabled!(v, {
+        let planes = planes_of(v, block);
+        let mut clashes = 0;
+        for &mask in others {
+            let mut clashing = [v.splat(0); VECTORS];
+            for diagonal in bits(mask) {
+                for (all, &plane) in clashing.iter_mut().zip(&planes[diagonal]) {
+                    *all = v.or(*all, plane);
                 }
             }
-            block.len() as u64 * others.len() as u64 - clashes
-        },
-    )
+            for two in V::lanes_mut(&mut clashing).chunks_exact(2) {
+                clashes += u64::from((u64::from(two[1]) << 32 | u64::from(two[0])).count_ones());
+            }
+        }
+        block.len() as u64 * others.len() as u64 - clashes
+    })
 }
 
 /// Empty masks, which clash with nothing, fill up a short block.

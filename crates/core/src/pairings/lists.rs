@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use queencount_simd::Lanes;
+use queencount_simd::{Lanes, enabled};
 
 use super::plan::PairingPlan;
 use crate::bits;
@@ -128,25 +128,22 @@ impl<const WORDS: usize> Lists<WORDS> {
         from.words.iter_mut().for_each(|words| words[0] = 0);
         from.lists.clear();
         from.lists.push(0..1);
-        v.enabled(
-            #[inline(always)]
-            || {
-                for level in &*levels {
-                    to.lists.clear();
-                    let mut end = 0;
-                    for steps in level {
-                        let start = end;
-                        for &Step { parent, greater, lesser } in steps {
-                            let list = from.lists[usize::from(parent)].clone();
-                            let pair = diagonals[usize::from(greater)][usize::from(lesser)];
-                            end = to.extend(v, end, (from, list), pair);
-                        }
-                        to.lists.push(start..end);
+        enabled!(v, {
+            for level in &*levels {
+                to.lists.clear();
+                let mut end = 0;
+                for steps in level {
+                    let start = end;
+                    for &Step { parent, greater, lesser } in steps {
+                        let list = from.lists[usize::from(parent)].clone();
+                        let pair = diagonals[usize::from(greater)][usize::from(lesser)];
+                        end = to.extend(v, end, (from, list), pair);
                     }
-                    std::mem::swap(from, to);
+                    to.lists.push(start..end);
                 }
-            },
-        );
+                std::mem::swap(from, to);
+            }
+        });
         let [first, second] = [0, 1].map(|word| &from.words[word][from.lists[0].clone()]);
         let joined = |(&first, &second)| u64::from(second) << 32 | u64::from(first);
         self.finished.clear();

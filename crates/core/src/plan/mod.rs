@@ -3,6 +3,8 @@
 mod choice;
 mod name;
 mod part;
+#[cfg(test)]
+mod pinned;
 mod sums;
 mod version;
 
@@ -104,7 +106,9 @@ impl Plan {
     /// Consecutive units of the split share a job, and this many just repay its preparation. More
     /// would delay an honest estimate of the time left, which needs many jobs.
     pub fn blocks_worth_joining(&self) -> u64 {
-        let plain = self.parts[0].as_split().filter(|_| self.name.version() != Version::V2);
+        let plain = self.parts[0]
+            .as_split()
+            .filter(|_| matches!(self.name.version(), Version::V1 | Version::V3));
         match plain.map(|plan| plan.layout().queens()) {
             Some(..=23) => 64,
             Some(24) => 16,

@@ -52,6 +52,10 @@ impl Part {
             share,
         };
         match problem.question() {
+            Question::HalfTurn if name.version() == V4 => {
+                let kind = Kind::Split(Box::new(split::Plan4::new(n)));
+                vec![Self { kind, row: None, share: 1.0 }]
+            }
             Question::HalfTurn => vec![symmetric(Rotation::Half, 1.0)],
             Question::QuarterTurn if name.version() == V4 => {
                 let kind = Kind::Pairings(PairingPlan::new(problem.size()));

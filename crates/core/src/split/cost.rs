@@ -1,10 +1,10 @@
 //! Predicts the time of the colour split from a sample of its tables, without a clock.
 
 use super::job::{Job, SplitPlan};
-use super::layout::{Layout, PerColour};
+use super::layout::{Layout, Masks, PerColour};
 use super::seam::Seams;
-use super::seeds::{Row, Seed, SeedFinder};
-use super::sets::{Lines, Set, members, size};
+use super::seeds::{Row, SeedFinder};
+use super::sets::{Lines, Set};
 use super::star::STAR_SETS;
 use crate::{Dice, bits};
 
@@ -47,11 +47,10 @@ fn triple(layout: &Layout, job: &Job, sets: &PerColour<Vec<Set>>, dice: &mut Dic
     let seeds = layout.seed_rows().zip(others).zip(job.seed_columns(layout));
     let costs =
         seeds.zip(layout.table_rows().zip(own)).map(|(((rows, other), columns), table_rows)| {
-            let finder =
-                SeedFinder::new((rows, &layout.seed_columns), columns, &layout.open, Seams::NONE);
+            let finder = SeedFinder::new(layout, rows, columns, &layout.open, Seams::NONE);
             let seeds = finder.find(rows.all() ^ other);
             let is_marked = layout.is_marked_among(columns);
-            let groups = if is_marked { size(columns).min(seeds.len()) } else { 1 };
+            let groups = if is_marked { columns.len().min(seeds.len()) } else { 1 };
             table(layout, &seeds, groups as f64, table_rows, job.columns.len() as f64, dice)
         });
     costs.black + costs.white
@@ -60,7 +59,7 @@ fn triple(layout: &Layout, job: &Job, sets: &PerColour<Vec<Set>>, dice: &mut Dic
 /// The share of one set of `rows`, among `sets` in its run, in the work on these seeds.
 fn table(
     layout: &Layout,
-    seeds: &[Seed],
+    seeds: &[Masks],
     groups: f64,
     (rows, (set, sets)): (&Lines, (Set, usize)),
     cells: f64,
@@ -68,8 +67,8 @@ fn table(
 ) -> f64 {
     let of_table = groups.max(1.0) * (PER_TABLE + PER_CELL_OF_A_TABLE * cells);
     let of_seeds = PER_SEED_FOUND * (seeds.len() + 10) as f64 / sets.min(4 * STAR_SETS) as f64;
-    let Some(shared) = size(set).checked_sub(2).filter(|_| !seeds.is_empty()) else {
-        let tests = (seeds.len() * size(set)) as f64;
+    let Some(shared) = set.len().checked_sub(2).filter(|_| !seeds.is_empty()) else {
+        let tests = (seeds.len() * set.len()) as f64;
         return of_table + of_seeds + cells * (groups + tests) * PER_SEED_TESTED;
     };
     let columns = layout.table_columns.count();
@@ -85,11 +84,11 @@ fn table(
 }
 
 /// Knuth's estimate of the placements of all but the two outermost rows of `set`.
-fn last_nodes(layout: &Layout, seeds: &[Seed], rows: &Lines, set: Set, dice: &mut Dice) -> f64 {
+fn last_nodes(layout: &Layout, seeds: &[Masks], rows: &Lines, set: Set, dice: &mut Dice) -> f64 {
     let all_rows = Row::all(rows, &layout.table_columns, layout.table_columns.all(), &layout.open);
     let mut probe = |_| {
         let (mut masks, mut filled, mut nodes) = (seeds[dice.below(seeds.len())], 0, 1.0);
-        for Row { open, shifts } in members(set).skip(2).map(|bit| all_rows[bit]) {
+        for Row { open, shifts } in set.members().skip(2).map(|bit| all_rows[bit]) {
             let free = open & !(filled | masks[0] >> shifts[0] | masks[1] >> shifts[1]);
             let choices = free.count_ones() as usize;
             let Some(column) = bits(free.into()).nth(dice.below(choices.max(1))) else {

@@ -29,7 +29,7 @@ pub struct Job {
     pub units: Range<u64>,
     /// The sets of rows that each colour has on the table columns. Black's are the Ro, and white's
     /// are the complements of the Re.
-    pub runs: PerColour<Vec<Run>>,
+    pub runs: PerColour<Vec<RowRun>>,
     /// The sets Co in ascending order, each with a weight of 1 or 2. There is at least one.
     pub columns: Vec<(Set, u32)>,
     /// A term counts as often as the weight of its rows times the weight of its Co.
@@ -38,12 +38,18 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn runs_of(&self, unit: u64) -> PerColour<&Run> {
+    pub fn runs_of(&self, unit: u64) -> PerColour<&RowRun> {
         let (place, blacks) = ((unit - self.units.start) as usize, self.runs.black.len());
         PerColour {
             black: &self.runs.black[place % blacks],
             white: &self.runs.white[place / blacks],
         }
+    }
+
+    /// How many rows each colour has in one of its sets.
+    pub fn table_queens(&self) -> PerColour<usize> {
+        let first_set = |runs: &Vec<RowRun>| runs.iter().find_map(|run| run.sets().pop());
+        self.runs.as_ref().map(|runs| first_set(runs).map_or(0, Set::len))
     }
 
     /// The seed columns that each colour fills.
@@ -54,18 +60,18 @@ impl Job {
     /// The sets of table columns that each colour fills, in the order of `columns`.
     pub fn wanted(layout: &Layout, columns: &[(Set, u32)]) -> PerColour<Vec<Set>> {
         let sets = |flip: Set| columns.iter().map(|&(co, _)| co ^ flip).collect();
-        PerColour { black: sets(0), white: sets(layout.table_columns.all()) }
+        PerColour { black: sets(Set::EMPTY), white: sets(layout.table_columns.all()) }
     }
 }
 
 /// Some of a colour's sets of rows. It may be empty.
-pub enum Run {
+pub enum RowRun {
     Sets(Vec<Set>),
     /// Plan 1 defines its runs by stars, so a back end need not make any.
     Stars(Vec<Star>),
 }
 
-impl Run {
+impl RowRun {
     pub fn sets(&self) -> Vec<Set> {
         match self {
             Self::Sets(sets) => sets.clone(),

@@ -4,6 +4,14 @@ use super::sets::{Lines, Set};
 use crate::Remainder;
 use queencount_board::MAX_N;
 
+/// Whether the board is [folded](super::fold), and if so the parity of its size.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fold {
+    None,
+    Odd,
+    Even,
+}
+
 /// A value for each colour.
 #[derive(Clone, Copy, Debug)]
 pub struct PerColour<T> {
@@ -25,6 +33,13 @@ impl<T> PerColour<T> {
     }
 }
 
+/// The diagonals that a placement attacks, as a mask for each direction. The mask of the
+/// differences is in reverse, so that in both masks the bits run the same way as the columns.
+pub type Masks = [u32; 2];
+
+/// As either mask it attacks every square, so nothing comes of it.
+pub const DEAD: u32 = u32::MAX;
+
 /// For each row, a bit for each column where a queen may stand.
 pub type OpenSquares = [u32; MAX_N as usize];
 
@@ -33,6 +48,7 @@ pub type OpenSquares = [u32; MAX_N as usize];
 pub struct Layout {
     /// With [seams](super::seam), it is one more than the size of the board that is counted.
     pub n: usize,
+    pub fold: Fold,
     pub even_rows: Lines,
     pub odd_rows: Lines,
     /// The columns of Ce, which the seeds fill. They are the even ones, unless a plan swaps the
@@ -53,6 +69,7 @@ impl Layout {
         let columns = |parity| Lines::among(remainder.free_columns, n, parity);
         Self {
             n,
+            fold: Fold::None,
             even_rows: rows(0),
             odd_rows: rows(1),
             seed_columns: columns(seed_parity),
@@ -84,7 +101,7 @@ impl Layout {
 
     /// Whether the marked column is one of this set of seed columns.
     pub fn is_marked_among(&self, set: Set) -> bool {
-        self.marked_column.is_some_and(|column| set >> self.seed_columns.bit_of(column) & 1 == 1)
+        self.marked_column.is_some_and(|column| set.has(self.seed_columns.bit_of(column)))
     }
 
     /// The open squares, if the queen of the marked column has to stand in `row`.

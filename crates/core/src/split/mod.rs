@@ -52,7 +52,8 @@
 //! Blocked squares change none of this, since each colour just avoids its own. A given queen takes
 //! away its row and its column, and blocks its diagonals.
 //!
-//! On a plain board of even size, [`seam`] lets one table serve several terms.
+//! On a plain board of even size, [`seam`] lets one table serve several terms. The solutions that a half
+//! turn leaves unchanged are counted in the same way, on a board that is [folded](fold).
 //!
 //! # The way of one unit
 //!
@@ -65,6 +66,7 @@
 mod cost;
 pub mod cover;
 pub mod cpu;
+pub mod fold;
 pub mod job;
 pub mod layout;
 pub mod plans;
@@ -80,3 +82,4 @@ pub use job::SplitPlan;
 pub use plans::plan1::Plan1;
 pub use plans::plan2::Plan2;
 pub use plans::plan3::Plan3;
+pub use plans::plan4::Plan4;

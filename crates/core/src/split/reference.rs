@@ -2,10 +2,17 @@
 //!
 //! The tests hold the fast kernels to this, and those fall back on it when a count outgrows them.
 
-use super::job::Job;
-use super::layout::{Layout, OpenSquares, PerColour};
-use super::sets::{Lines, Set, members};
+use super::job::{Job, RowRun, SplitPlan};
+use super::layout::{Fold, Layout, OpenSquares, PerColour};
+use super::sets::{Lines, Set};
 use crate::Subtotal;
+
+/// The subtotal of one unit.
+pub fn unit(plan: &dyn SplitPlan, unit: u64) -> Subtotal {
+    let job = plan.job(unit);
+    let sets = job.runs_of(unit).map(RowRun::sets);
+    sum(plan.layout(), &job, sets.as_ref().map(Vec::as_slice))
+}
 
 /// The sum of the job's terms in which each colour has one of these sets of rows on the table
 /// columns.
@@ -39,7 +46,7 @@ fn terms_on(layout: &Layout, open: &OpenSquares, job: &Job, rows: PerColour<Set>
         table(layout, open, odd.lines(odd.all() ^ ro), seed_columns.white, even.lines(rows.white));
     let term = |&(co, weight): &(Set, u32)| {
         let not_co = layout.table_columns.all() ^ co;
-        u128::from(black[co as usize]) * u128::from(white[not_co as usize]) * u128::from(weight)
+        u128::from(black[co.index()]) * u128::from(white[not_co.index()]) * u128::from(weight)
     };
     job.columns.iter().map(term).sum::<u128>() * u128::from(job.row_weights.of(rows))
 }
@@ -49,39 +56,69 @@ fn terms_on(layout: &Layout, open: &OpenSquares, job: &Job, rows: PerColour<Set>
 fn table(
     layout: &Layout,
     open: &OpenSquares,
-    seed_rows: Vec<usize>,
+    mut seed_rows: Vec<usize>,
     seed_columns: Set,
-    table_rows: Vec<usize>,
+    mut table_rows: Vec<usize>,
 ) -> Vec<u64> {
-    let all = layout.table_columns.all();
-    let mut ways = vec![0; all as usize + 1];
-    place(&seed_rows, &layout.seed_columns, seed_columns, open, [0, 0], &mut |_, attacked| {
-        place(&table_rows, &layout.table_columns, all, open, attacked, &mut |empty, _| {
-            ways[(all ^ empty) as usize] += 1;
-        });
+    if layout.fold == Fold::Even {
+        table_rows.append(&mut seed_rows);
+    }
+    let seed_squares = squares(layout, open, &seed_rows, &layout.seed_columns);
+    let table_squares = squares(layout, open, &table_rows, &layout.table_columns);
+    let mut ways = vec![0; layout.table_columns.all().index() + 1];
+    let start = Taken { columns: layout.seed_columns.all() ^ seed_columns, diagonals: [0, 0] };
+    place(&seed_squares, start, &mut |seed| {
+        let start = Taken { columns: Set::EMPTY, ..seed };
+        place(&table_squares, start, &mut |all| ways[all.columns.index()] += 1);
     });
     ways
 }
 
-/// Puts a queen in each of `rows`, on the `empty` ones of `columns`, in every way. `found` gets the
-/// columns that are still empty and the diagonals that are attacked.
-fn place(
-    rows: &[usize],
-    columns: &Lines,
-    empty: Set,
-    open: &OpenSquares,
-    [sums, differences]: [u64; 2],
-    found: &mut impl FnMut(Set, [u64; 2]),
-) {
-    let Some((&row, later_rows)) = rows.split_first() else {
-        return found(empty, [sums, differences]);
-    };
-    for bit in members(empty) {
-        let column = columns.line(bit);
-        let (sum, difference) = (1 << (row + column), 1 << (32 + row - column));
-        if open[row] >> column & 1 == 1 && sums & sum == 0 && differences & difference == 0 {
-            let attacked = [sums | sum, differences | difference];
-            place(later_rows, columns, empty ^ 1 << bit, open, attacked, found);
+/// The lines that some queens take.
+#[derive(Clone, Copy)]
+struct Taken {
+    columns: Set,
+    diagonals: [u64; 2],
+}
+
+/// Puts a queen on a square of each of `rows`, in every way.
+fn place(rows: &[Vec<Taken>], taken: Taken, found: &mut impl FnMut(Taken)) {
+    let Some((squares, later_rows)) = rows.split_first() else { return found(taken) };
+    let Taken { columns, diagonals: [sums, differences] } = taken;
+    for &Taken { columns: column, diagonals: [sum, difference] } in squares {
+        if !columns.holds(column) & (sums & sum | differences & difference == 0) {
+            let diagonals = [sums | sum, differences | difference];
+            place(later_rows, Taken { columns: columns | column, diagonals }, found);
         }
     }
+}
+
+/// For each of `rows`, what a queen takes on each of its open squares in `columns`.
+fn squares(
+    layout: &Layout,
+    open: &OpenSquares,
+    rows: &[usize],
+    columns: &Lines,
+) -> Vec<Vec<Taken>> {
+    let of_row = |&row: &usize| {
+        let open = columns.all().members().filter(|&bit| open[row] >> columns.line(bit) & 1 == 1);
+        let square = |(bit, side)| {
+            let diagonals = diagonals(layout, row, layout.column(row, columns.line(bit), side))?;
+            Some(Taken { columns: Set::only(bit), diagonals })
+        };
+        open.flat_map(|bit| (0..layout.sides()).map(move |side| (bit, side)))
+            .filter_map(square)
+            .collect()
+    };
+    rows.iter().map(of_row).collect()
+}
+
+/// A bit for each of the two diagonals through a square. On a folded board a diagonal has the same
+/// bit as its image, and no queen may stand on one that is its own image.
+fn diagonals(layout: &Layout, row: usize, column: usize) -> Option<[u64; 2]> {
+    let (last, both) = (layout.n - 1, [row + column, row + layout.n - 1 - column]);
+    if layout.fold == Fold::None {
+        return Some(both.map(|diagonal| 1 << diagonal));
+    }
+    (!both.contains(&last)).then(|| both.map(|diagonal| 1 << diagonal.abs_diff(last)))
 }

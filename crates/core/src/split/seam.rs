@@ -20,7 +20,7 @@ use super::layout::Layout;
 use super::sets::{Lines, Set};
 
 /// Line 0, as a set of even lines.
-pub const SEAM: Set = 1;
+pub const SEAM: Set = Set::only(0);
 
 /// Which of row 0 and column 0 are seams. A layout with seams leaves its last row and column free
 /// for them.
@@ -35,12 +35,12 @@ impl Seams {
 
     /// Each way in which `set` of these rows can lie on the board.
     pub fn rows(self, rows: &Lines, set: Set) -> impl Iterator<Item = Lines> + use<> {
-        rows.with_seam(self.row && rows.parity() == 0 && set & SEAM != 0)
+        rows.with_seam(self.row && rows.parity() == 0 && set.holds(SEAM))
     }
 
     /// The same for the seed columns.
     pub fn seed_columns(self, columns: &Lines, set: Set) -> impl Iterator<Item = Lines> + use<> {
-        columns.with_seam(self.column && set & SEAM != 0)
+        columns.with_seam(self.column && set.holds(SEAM))
     }
 
     /// The boards without seams whose terms add up to those of `layout`.

@@ -3,16 +3,12 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::layout::OpenSquares;
+use super::layout::{Fold, Layout, Masks, OpenSquares};
 use super::seam::{SEAM, Seams};
-use super::sets::{Lines, MAX_LINES, Set, members};
+use super::sets::{Lines, MAX_LINES, Set};
 
 /// Longer lists are found anew each time. That costs little compared with extending them.
 const LONGEST_KEPT: usize = 512;
-
-/// The diagonals that a placement attacks, as a mask for each direction. The mask of the
-/// differences is in reverse, so that in both masks the bits run the same way as the columns.
-pub type Seed = [u32; 2];
 
 /// What a search needs to know of a row. Bit i of a row's squares is column 2i or 2i + 1.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +22,7 @@ impl Row {
     /// For each bit of `rows`, that row where it meets the columns in `set`.
     pub fn all(rows: &Lines, columns: &Lines, set: Set, open: &OpenSquares) -> [Self; MAX_LINES] {
         let mut all = [Self::default(); MAX_LINES];
-        for bit in members(rows.all()).filter(|_| set != 0) {
+        for bit in rows.all().members().filter(|_| !set.is_empty()) {
             let [sum, difference] = columns.diagonals(rows.line(bit), columns.parity());
             let open = squares_in(columns, set, open[rows.line(bit)]);
             all[bit] = Self { open, shifts: [sum as u32, 31 - difference as u32] };
@@ -37,39 +33,58 @@ impl Row {
 
 /// Those of a row's `squares` that lie in the columns of `set`, numbered as in [`Row`].
 fn squares_in(columns: &Lines, set: Set, squares: u32) -> u32 {
-    members(set).map(|bit| columns.line(bit)).map(|it| (squares >> it & 1) << (it / 2)).sum()
+    set.members().map(|bit| columns.line(bit)).map(|it| (squares >> it & 1) << (it / 2)).sum()
 }
 
 /// Finds the seeds that fill one set of seed columns.
 pub struct SeedFinder {
-    all_rows: Set,
+    rows: Lines,
+    search: SeedSearch,
+}
+
+enum SeedSearch {
     /// There is one way for the rows and the columns to lie, unless they have a seam. Each way comes
     /// with the rows that it moves, since it is nothing new to a set without them.
-    ways: Vec<(Set, Squares)>,
+    Whole(Vec<(Set, Squares)>),
+    Folded(Box<Layout>, Set),
 }
 
 impl SeedFinder {
     pub fn new(
-        (rows, columns): (&Lines, &Lines),
-        set: Set,
+        layout: &Layout,
+        rows: &Lines,
+        columns: Set,
         open: &OpenSquares,
         seams: Seams,
     ) -> Self {
-        let mut ways = Vec::new();
-        for (rows, moved) in seams.rows(rows, rows.all()).zip([0, SEAM]) {
-            let way = |columns| (moved, Squares::new(&rows, &columns, set, open));
-            ways.extend(seams.seed_columns(columns, set).map(way));
+        if layout.fold != Fold::None {
+            return Self {
+                rows: *rows,
+                search: SeedSearch::Folded(layout.clone().into(), columns),
+            };
         }
-        Self { all_rows: rows.all(), ways }
+        let mut ways = Vec::new();
+        for (rows, moved) in seams.rows(rows, rows.all()).zip([Set::EMPTY, SEAM]) {
+            let way = |lines| (moved, Squares::new(&rows, &lines, columns, open));
+            ways.extend(seams.seed_columns(&layout.seed_columns, columns).map(way));
+        }
+        Self { rows: *rows, search: SeedSearch::Whole(ways) }
     }
 
     /// Each way in which the rows of `set` fill the columns. There are as many rows as columns.
-    pub fn find(&self, set: Set) -> Vec<Seed> {
-        let mut seeds = self.ways[0].1.find(set);
-        for (_, squares) in self.ways[1..].iter().filter(|&&(moved, _)| set & moved == moved) {
-            seeds.append(&mut squares.find(set));
+    pub fn find(&self, set: Set) -> Vec<Masks> {
+        match &self.search {
+            SeedSearch::Folded(layout, columns) => {
+                layout.folded_seeds(&self.rows.lines(set), *columns)
+            }
+            SeedSearch::Whole(ways) => {
+                let mut seeds = ways[0].1.find(set);
+                for (_, squares) in ways[1..].iter().filter(|(moved, _)| set.holds(*moved)) {
+                    seeds.append(&mut squares.find(set));
+                }
+                seeds
+            }
         }
-        seeds
     }
 }
 
@@ -85,18 +100,18 @@ impl Squares {
         Self { rows, columns: squares_in(columns, set, u32::MAX) }
     }
 
-    fn find(&self, set: Set) -> Vec<Seed> {
-        let Some(mut row) = set.checked_ilog2().map(|bit| bit as usize) else {
+    fn find(&self, set: Set) -> Vec<Masks> {
+        let Some(mut row) = set.members().last() else {
             return vec![[0, 0]];
         };
-        let reached = members(set).fold(0, |columns, row| columns | self.rows[row].open);
+        let reached = set.members().fold(0, |columns, row| columns | self.rows[row].open);
         if reached != self.columns || self.rows[row].open == 0 {
             return Vec::new();
         }
         let (mut partials, mut scratch) = (Vec::with_capacity(256), Vec::with_capacity(256));
         partials.push(Partial { to_try: self.rows[row].open, empty: self.columns, masks: [0, 0] });
         // The central rows go first, since they rule out the most.
-        for next in (0..row).rev().filter(|bit| set >> bit & 1 == 1) {
+        for next in (0..row).rev().filter(|&bit| set.has(bit)) {
             let shifts = [self.rows[row].shifts, self.rows[next].shifts];
             add_row(&mut partials, shifts, self.rows[next].open, &mut scratch);
             row = next;
@@ -106,18 +121,18 @@ impl Squares {
 }
 
 /// Keeps the seeds that it finds for the next tile.
-pub struct Seeds {
+pub struct SeedCache {
     finder: SeedFinder,
-    by_rows: Vec<OnceCell<Box<[Seed]>>>,
+    by_rows: Vec<OnceCell<Box<[Masks]>>>,
 }
 
-impl Seeds {
+impl SeedCache {
     pub fn new(finder: SeedFinder) -> Self {
-        Self { by_rows: vec![OnceCell::new(); finder.all_rows as usize + 1], finder }
+        Self { by_rows: vec![OnceCell::new(); finder.rows.all().index() + 1], finder }
     }
 
-    pub fn of(&self, set: Set) -> Cow<'_, [Seed]> {
-        let kept = &self.by_rows[set as usize];
+    pub fn of(&self, set: Set) -> Cow<'_, [Masks]> {
+        let kept = &self.by_rows[set.index()];
         if let Some(seeds) = kept.get() {
             return Cow::Borrowed(seeds);
         }

@@ -1,4 +1,7 @@
-//! The tests of the core. They use it as a library, so that its kernels are compiled once.
+//! The tests of the core.
 
+mod samples;
 mod sampling;
+mod split;
+mod split_pins;
 mod symmetric;

@@ -1,12 +1,12 @@
 //! Small pieces of large counts. The tests of the GPU back end use these too.
 
 use queencount_core::split::cover::stars_of;
-use queencount_core::split::job::{Job, Run};
+use queencount_core::split::job::{Job, RowRun};
 use queencount_core::split::layout::{Layout, PerColour};
 use queencount_core::split::sets::Set;
 use queencount_core::split::star::{Star, sets_of};
 use queencount_core::split::{Plan1, Plan3, SplitPlan, cpu, reference};
-use queencount_core::{Kernel, Subtotal, Units};
+use queencount_core::{Kernel, Units};
 
 /// The plans that may be the default for these sizes, each with a name for messages.
 pub fn plain_plans(
@@ -19,12 +19,6 @@ pub fn plain_plans(
         }
         plans.into_iter().map(move |(version, plan)| (format!("plan {version} of n = {n}"), plan))
     })
-}
-
-pub fn unit_by_reference(plan: &dyn SplitPlan, unit: u64) -> Subtotal {
-    let job = plan.job(unit);
-    let sets = job.runs_of(unit).map(Run::sets);
-    reference::sum(plan.layout(), &job, sets.as_ref().map(Vec::as_slice))
 }
 
 pub fn stars_by_reference(layout: &Layout, job: &Job, stars: PerColour<&[Star]>) -> u128 {
@@ -79,7 +73,7 @@ impl SplitPlan for Piece<'_> {
     }
 
     fn job(&self, _: u64) -> Job {
-        let runs = self.stars.map(|stars| vec![Run::Stars(stars.to_vec())]);
+        let runs = self.stars.map(|stars| vec![RowRun::Stars(stars.to_vec())]);
         Job { units: 0..1, runs, ..self.plan.job(self.unit) }
     }
 }

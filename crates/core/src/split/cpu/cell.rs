@@ -1,11 +1,11 @@
 //! The numbers in the tables that are multiplied: narrow for speed, or wide for the largest boards.
 
-use queencount_simd::{COUNTERS, Slices};
+use queencount_simd::{COUNTERS, Slices, enabled};
 
 /// Neighbouring cells of one row set's table.
-pub(in crate::split) type Cells<C> = [C; COUNTERS];
+pub(super) type Cells<C> = [C; COUNTERS];
 
-pub(in crate::split) trait Cell: Copy + Default + Ord + 'static {
+pub(super) trait Cell: Copy + Default + Ord + 'static {
     /// A cell that reaches this value stays there, and may then stand for more. It is at most 2^24.
     const SATURATED: Self;
     /// Stars in one side of a tile share the lists of their first rows. More than this would gain
@@ -23,9 +23,6 @@ pub(in crate::split) trait Cell: Copy + Default + Ord + 'static {
         None
     }
 }
-
-/// From this many queens on, cells come near 2^16. Samples reach 13,000 at n = 28, and 45,000 at 30.
-pub(in crate::split) const WIDE_FROM: usize = 30;
 
 impl Cell for u16 {
     const SATURATED: Self = Self::MAX;
@@ -72,26 +69,19 @@ impl Cell for u32 {
 }
 
 /// The dot product, or `None` if a cell has saturated. Fewer than 2^14 products up to 2^48 cannot wrap.
-pub(in crate::split) fn dot<V: Slices, C: Cell>(
-    v: V,
-    black: &[Cells<C>],
-    white: &[Cells<C>],
-) -> Option<u64> {
-    v.enabled(
-        #[inline(always)]
-        || {
-            if let Some(sum) = C::small_dot(black.as_flattened(), white.as_flattened()) {
-                return Some(sum);
-            }
-            let (mut sum, mut greatest) = (0, C::default());
-            for (&a, &b) in black.as_flattened().iter().zip(white.as_flattened()) {
-                sum += a.times(b);
-                greatest = if a > greatest { a } else { greatest };
-                greatest = if b > greatest { b } else { greatest };
-            }
-            (greatest < C::SATURATED).then_some(sum)
-        },
-    )
+pub(super) fn dot<V: Slices, C: Cell>(v: V, black: &[Cells<C>], white: &[Cells<C>]) -> Option<u64> {
+    enabled!(v, {
+        if let Some(sum) = C::small_dot(black.as_flattened(), white.as_flattened()) {
+            return Some(sum);
+        }
+        let (mut sum, mut greatest) = (0, C::default());
+        for (&a, &b) in black.as_flattened().iter().zip(white.as_flattened()) {
+            sum += a.times(b);
+            greatest = if a > greatest { a } else { greatest };
+            greatest = if b > greatest { b } else { greatest };
+        }
+        (greatest < C::SATURATED).then_some(sum)
+    })
 }
 
 /// The first `len` of `buffer`, which grows if it must.
@@ -112,19 +102,16 @@ pub(super) fn transpose_into<V: Slices, C: Cell, const ADD: bool>(
     len: usize,
 ) {
     let sets = out.len() / len;
-    v.enabled(
-        #[inline(always)]
-        || {
-            for (place, totals) in totals.as_chunks_mut().0[..len].iter_mut().enumerate() {
-                let by_set = v.transpose(totals);
-                *totals = [v.zero_totals(); COUNTERS];
-                for (set, cells) in by_set.iter().enumerate().take(sets) {
-                    let sums = &mut out[set * len + place];
-                    let before = if ADD { *sums } else { [C::default(); COUNTERS] };
-                    *sums = std::array::from_fn(|i| before[i].plus(cells[i]));
-                }
+    enabled!(v, {
+        for (place, totals) in totals.as_chunks_mut().0[..len].iter_mut().enumerate() {
+            let by_set = v.transpose(totals);
+            *totals = [v.zero_totals(); COUNTERS];
+            for (set, cells) in by_set.iter().enumerate().take(sets) {
+                let sums = &mut out[set * len + place];
+                let before = if ADD { *sums } else { [C::default(); COUNTERS] };
+                *sums = std::array::from_fn(|i| before[i].plus(cells[i]));
             }
-            totals[len * COUNTERS..].fill(v.zero_totals());
-        },
-    );
+        }
+        totals[len * COUNTERS..].fill(v.zero_totals());
+    });
 }

@@ -1,38 +1,52 @@
 //! What the kernel prepares once for a job, and once for a side of a tile.
 
+use std::borrow::Cow;
+use std::cell;
+
+use queencount_simd::{COUNTERS, Slices};
+
 use super::cell::{Cell, Cells, dot};
+use super::lists::Queens;
 use super::pairs::{LastRows, Targets};
-use super::sorted::ListNumbers;
+use super::pool::PoolRoute;
 use crate::split::job::{Job, ties_of};
+use crate::split::layout::Fold;
+use crate::split::layout::{DEAD, Masks};
 use crate::split::layout::{Layout, PerColour};
 use crate::split::routes::Routes;
 use crate::split::seam::Seams;
-use crate::split::seeds::{Row, SeedFinder, Seeds};
-use crate::split::sets::{Lines, MAX_LINES, Set, members, size};
+use crate::split::seeds::{SeedCache, SeedFinder};
+use crate::split::sets::{Lines, MAX_COLUMNS, Set};
 use crate::split::star::{Star, sets_of};
-use queencount_simd::{COUNTERS, Slices};
 
 /// A job, with all that stays the same throughout its units.
-pub(in crate::split) struct Prepared<'a, V: Slices> {
+pub(super) struct Prepared<'a, V: Slices> {
     pub(super) layout: &'a Layout,
-    pub(in crate::split) job: Job,
+    pub(super) job: Job,
     pub(super) colours: PerColour<Colour<'a, V>>,
     pub(super) cells: CellWeights,
 }
 
 impl<'a, V: Slices> Prepared<'a, V> {
-    pub(in crate::split) fn new(layout: &'a Layout, job: Job) -> Self {
+    pub(super) fn new(layout: &'a Layout, job: Job) -> Self {
         let mut columns = job.columns.clone();
         columns.sort_by_key(|&(_, weight)| weight);
         let weight = columns[columns.len() - 1].1;
-        let tied = columns.partition_point(|&(_, own)| own < weight);
-        let cells =
-            CellWeights { len: columns.len().div_ceil(COUNTERS), weight: weight.into(), tied };
+        let seed_columns = job.seed_columns(layout);
+        let images =
+            seed_columns.map(|set| 1 + u64::from(layout.fold == Fold::Odd && !set.is_empty()));
+        let cells = CellWeights {
+            len: columns.len().div_ceil(COUNTERS),
+            weight: weight.into(),
+            tied: columns.partition_point(|&(_, own)| own < weight),
+            images: images.black * images.white,
+        };
 
-        let rows = layout.seed_rows().zip(layout.table_rows());
-        let columns = job.seed_columns(layout).zip(Job::wanted(layout, &columns));
-        let colours =
-            rows.zip(columns).map(|(rows, columns)| Colour::new(layout, rows, columns, job.seams));
+        let rows = layout.seed_rows().zip(layout.table_rows()).zip(job.table_queens());
+        let columns = seed_columns.zip(Job::wanted(layout, &columns));
+        let colours = rows.zip(columns).map(|((rows, queens), (seed_columns, wanted))| {
+            Colour::new(layout, rows, queens, seed_columns, &wanted, job.seams)
+        });
         Self { layout, job, colours, cells }
     }
 }
@@ -45,6 +59,8 @@ pub(super) struct CellWeights {
     weight: u64,
     /// This many cells come first, and have a weight of one less.
     tied: usize,
+    /// For how many pairs of seeds one pair stands, where seeds leave out their mirror images.
+    images: u64,
 }
 
 impl CellWeights {
@@ -56,7 +72,7 @@ impl CellWeights {
     ) -> Option<u64> {
         let [a, b] = tables.map(<[_]>::as_flattened);
         let tied: u64 = (0..self.tied).map(|cell| a[cell].times(b[cell])).sum();
-        Some(self.weight * dot(v, tables[0], tables[1])? - tied)
+        Some(self.images * (self.weight * dot(v, tables[0], tables[1])? - tied))
     }
 }
 
@@ -67,82 +83,122 @@ pub(super) struct Colour<'a, V: Slices> {
     pub(super) table_rows: &'a Lines,
     /// There is one group of seeds, unless this colour has the marked column. Then there is one
     /// for each row that the column's queen may have, and each gets tables of its own.
-    pub(super) seeds: Vec<(Option<usize>, Seeds)>,
-    /// The sets of table columns, in the order of a table's cells.
-    pub(super) wanted: Vec<Set>,
-    /// There is none if the colour has under two queens on the table columns.
-    pub(super) route: Option<Route<V>>,
+    pub(super) groups: Vec<SeedGroup>,
+    /// For each row of the board, its squares on the table columns. A seam has two lots of them,
+    /// and so has each row of an odd folded board.
+    pub(super) queens: Vec<Vec<Queens>>,
+    pub(super) routes: Routes,
+    /// There are none if the colour has under two table rows, and so no pairs to count.
+    pub(super) targets: Option<Targets<V>>,
+    /// There is none on a board where a pool never pays.
+    pub(super) pool: Option<PoolRoute>,
 }
 
-/// A colour's way from its seeds to its tables.
-pub(super) struct Route<V> {
-    pub(super) sets: Routes,
-    pub(super) targets: Targets<V>,
-    /// For each bit of the table rows, that row. A seam has two.
-    pub(super) rows: [Vec<Row>; MAX_LINES],
-    pub(super) list_numbers: ListNumbers,
-    /// How many nodes a seed has lately put into a last list, on average, once that is known.
-    pub(super) nodes_per_seed: std::cell::Cell<Option<f32>>,
+pub(super) struct SeedGroup {
+    /// The row of the marked column's queen.
+    pub(super) mark: Option<usize>,
+    seeds: SeedCache,
+}
+
+/// Where the search for some tables starts.
+pub(super) struct Start<'a> {
+    pub(super) seeds: Cow<'a, [Masks]>,
+    /// The seed rows that have no queen yet, because the board has no seed columns.
+    pub(super) rows: Vec<usize>,
 }
 
 impl<'a, V: Slices> Colour<'a, V> {
     fn new(
         layout: &'a Layout,
         (seed_rows, table_rows): (&'a Lines, &'a Lines),
-        (seed_columns, wanted): (Set, Vec<Set>),
+        table_queens: usize,
+        seed_columns: Set,
+        wanted: &[Set],
         seams: Seams,
     ) -> Self {
-        let seeds_on = |open| {
-            Seeds::new(SeedFinder::new(
-                (seed_rows, &layout.seed_columns),
-                seed_columns,
-                &open,
-                seams,
-            ))
+        let group = |mark: Option<usize>| {
+            let open = mark.map_or(layout.open, |row| layout.open_with_mark_in(row));
+            let finder = SeedFinder::new(layout, seed_rows, seed_columns, &open, seams);
+            SeedGroup { mark, seeds: SeedCache::new(finder) }
         };
-        let seeds = match layout.is_marked_among(seed_columns) {
-            false => vec![(None, seeds_on(layout.open))],
-            true => members(seed_rows.all())
-                .map(|bit| seed_rows.line(bit))
-                .map(|row| (Some(row), seeds_on(layout.open_with_mark_in(row))))
-                .collect(),
+        let is_marked = layout.is_marked_among(seed_columns);
+        let groups = match is_marked {
+            false => vec![group(None)],
+            true => seed_rows.all().members().map(|bit| group(Some(seed_rows.line(bit)))).collect(),
         };
-        let route = (size(wanted[0]) >= 2).then(|| {
-            let routes = Routes::leading_to(&wanted, &layout.table_columns);
-            let targets = Targets::new(&routes, &layout.table_columns, table_rows);
-            let columns = &layout.table_columns;
-            let rows = std::array::from_fn(|bit| {
-                let row = |rows| Row::all(&rows, columns, columns.all(), &layout.open)[bit];
-                seams.rows(table_rows, 1 << bit).map(row).collect()
-            });
-            let list_numbers = ListNumbers::new(&routes, layout);
-            Route { sets: routes, targets, rows, list_numbers, nodes_per_seed: None.into() }
-        });
-        Self { layout, seed_rows, table_rows, seeds, wanted, route }
+
+        let mut queens = vec![Vec::new(); layout.n];
+        let first_rows = (layout.fold == Fold::Even).then_some(seed_rows);
+        for rows in first_rows.into_iter().chain([table_rows]) {
+            for bit in rows.all().members() {
+                for moved in seams.rows(rows, Set::only(bit)) {
+                    let on_side = |side| queens_in(layout, moved.line(bit), side);
+                    queens[rows.line(bit)].extend((0..layout.sides()).map(on_side));
+                }
+            }
+        }
+
+        let has_pairs = table_queens >= 2;
+        let routes = Routes::leading_to(wanted, &layout.table_columns, 2 * usize::from(has_pairs));
+        let targets = has_pairs.then(|| Targets::new(&routes, layout, table_rows));
+        let pool = (has_pairs && PoolRoute::may_pay(layout, is_marked))
+            .then(|| PoolRoute::new(layout, table_rows, seams, &routes));
+        Self { layout, seed_rows, table_rows, groups, queens, routes, targets, pool }
     }
 
     pub(super) fn has_marked_column(&self) -> bool {
-        self.seeds[0].0.is_some()
+        self.groups[0].mark.is_some()
     }
+
+    /// This colour's seeds fill the rows that the other colour's table rows `other` leave free.
+    pub(super) fn start<'s>(&self, group: &'s SeedGroup, other: Set) -> Start<'s> {
+        let rows = self.seed_rows.all() ^ other;
+        match self.layout.fold {
+            Fold::Even => {
+                Start { seeds: Cow::Borrowed(&[[0; 2]]), rows: self.seed_rows.lines(rows) }
+            }
+            _ => Start { seeds: group.seeds.of(rows), rows: Vec::new() },
+        }
+    }
+}
+
+fn queens_in(layout: &Layout, row: usize, side: usize) -> Queens {
+    let mut queens = [[DEAD; 2]; MAX_COLUMNS];
+    for bit in layout.table_columns.all().members() {
+        queens[bit] = layout.masks(row, layout.table_columns.line(bit), side);
+    }
+    queens
 }
 
 /// A few stars of one colour. A tile is a side of black by a side of white.
 pub(super) struct Side<'a, V: Slices> {
     pub(super) colour: &'a Colour<'a, V>,
-    pub(super) stars: &'a [Star],
-    /// For each star, if the colour has a route.
-    pub(super) last_rows: Vec<LastRows<V>>,
+    /// It is empty if the colour has no pairs to count.
+    pub(super) stars: Vec<ReadyStar<V>>,
     /// The sets of all the stars, in order, each with the ties that it causes.
     pub(super) sets: Vec<(Set, u8)>,
 }
 
+pub(super) struct ReadyStar<V: Slices> {
+    pub(super) sets: usize,
+    /// The shared rows, in the order in which they get their queens.
+    pub(super) path: Vec<usize>,
+    pub(super) last_rows: LastRows<V>,
+    /// How many seeds should be extended together, going by the lists that it has had so far.
+    pub(super) seeds_at_once: cell::Cell<usize>,
+}
+
 impl<'a, V: Slices> Side<'a, V> {
-    pub(super) fn new(v: V, colour: &'a Colour<V>, stars: &'a [Star], ties: &[(Set, u8)]) -> Self {
-        let last_rows = |star| LastRows::new(v, star, colour.table_rows, colour.layout);
+    pub(super) fn new(v: V, colour: &'a Colour<V>, stars: &[Star], ties: &[(Set, u8)]) -> Self {
+        let ready = |star: &Star| ReadyStar {
+            sets: star.sets.len(),
+            path: star.path.iter().map(|&bit| colour.table_rows.line(bit)).collect(),
+            last_rows: LastRows::new(v, star, colour.table_rows, colour.layout, &colour.queens),
+            seeds_at_once: usize::MAX.into(),
+        };
         Self {
             colour,
-            stars,
-            last_rows: stars.iter().filter(|_| colour.route.is_some()).map(last_rows).collect(),
+            stars: stars.iter().filter(|_| colour.targets.is_some()).map(ready).collect(),
             sets: sets_of(stars).map(|set| (set, ties_of(ties, set))).collect(),
         }
     }

@@ -1,51 +1,52 @@
-//! Makes one colour's tables from its seeds. [`Search::extend`] shows the steps in order.
+//! Makes one colour's tables from its seeds. [`TableMaker::extend`] shows the steps in order.
 
 use std::ops::ControlFlow::{self, Continue};
-use std::ops::RangeInclusive;
 
-use super::cell::{Cell, Cells, transpose_into};
-use super::colour::{Colour, Route, Side};
-use super::lists::Lists;
-use super::pool::Pool;
-use super::sorted::Sorted;
-use super::visits::Visits;
-use crate::AfterPiece;
-use crate::split::layout::Layout;
-use crate::split::seeds::Seed;
-use crate::split::sets::{MAX_LINES, members};
-use crate::split::star::evenly;
 use queencount_simd::{COUNTERS, Slices};
 
-/// Where the last lists are expected to hold fewer nodes than this, a pool makes them faster.
-const SHORT_LIST: f32 = 8.0;
-/// With more queens to place, a pool was slower even where the lists are short. With fewer, the
-/// count is over before a pool has repaid its memory.
-const QUEENS_FOR_A_POOL: RangeInclusive<usize> = 13..=23;
+use super::cell::{Cell, Cells, transpose_into};
+use super::colour::{Colour, ReadyStar, Side, Start};
+use super::lists::Lists;
+use super::pairs::{PairCounter, Targets};
+use super::pool::Pools;
+use super::visits::Visits;
+use crate::AfterPiece;
+use crate::split::layout::Fold;
+use crate::split::layout::Layout;
+use crate::split::layout::Masks;
+use crate::split::sets::MAX_COLUMNS;
+use crate::split::star::evenly;
 
-/// Extends seeds over the table columns.
-pub(super) struct Search<V: Slices> {
+/// The last lists are never stored. They are made in strips of this many nodes, which fit the first
+/// cache, and each strip's pairs are counted at once.
+const NODES_IN_A_STRIP: usize = 3072;
+/// The lists that are stored should have no more nodes than this together, so that they stay in a
+/// core's share of the caches, and many cores do not wait for the memory.
+const NODES_IN_THE_CACHE: usize = 168 << 10;
+/// But they are not cut shorter than this on average, since half-empty vectors would cost more.
+const SHORTEST_CUT_LIST: usize = 64;
+
+/// One thread's buffers for making tables.
+pub(super) struct TableMaker<V: Slices> {
     v: V,
     /// Entry k has the partial placements with k queens on the table columns.
-    lists: [Lists<V>; MAX_LINES],
-    /// The same, for when the lists are short.
-    pools: [Pool; MAX_LINES],
-    queue: Pool,
-    sorted: Sorted<V>,
+    lists: [Lists<V>; MAX_COLUMNS + 1],
+    strip: Lists<V>,
     visits: Visits,
-    /// The tables of one star, with a vector for each cell. They are all zero between stars.
-    totals: Vec<V::Totals>,
+    /// They stand in for the lists where those would be short.
+    pools: Option<Box<Pools<V>>>,
+    pairs: PairCounter<V>,
 }
 
-impl<V: Slices> Search<V> {
+impl<V: Slices> TableMaker<V> {
     pub(super) fn new(v: V) -> Self {
         Self {
             v,
             lists: std::array::from_fn(|_| Lists::new()),
-            pools: Default::default(),
-            queue: Pool::default(),
-            sorted: Sorted::new(),
+            strip: Lists::new(),
             visits: Visits::default(),
-            totals: Vec::new(),
+            pools: None,
+            pairs: PairCounter::new(v),
         }
     }
 
@@ -53,18 +54,19 @@ impl<V: Slices> Search<V> {
     pub(super) fn fill<C: Cell>(
         &mut self,
         side: &Side<V>,
-        seeds: &[Seed],
+        Start { seeds, rows }: &Start,
         out: &mut [Cells<C>],
         after_piece: AfterPiece,
     ) -> ControlFlow<()> {
-        if seeds.is_empty() {
-            out.fill([C::default(); COUNTERS]);
+        let Some(targets) = side.colour.targets.as_ref().filter(|_| !seeds.is_empty()) else {
+            self.place_every_queen(side, seeds, rows, out);
             return after_piece(1.0);
-        }
+        };
+        self.pairs.totals.resize(targets.cells(), self.v.zero_totals());
         for (i, batch) in evenly(seeds, seeds_per_batch(side.colour.layout)).enumerate() {
             match i {
-                0 => self.extend::<C, false>(side, batch, out),
-                _ => self.extend::<C, true>(side, batch, out),
+                0 => self.extend::<C, false>(side, batch, rows, targets, out),
+                _ => self.extend::<C, true>(side, batch, rows, targets, out),
             }
             after_piece(batch.len() as f64 / seeds.len() as f64)?;
         }
@@ -76,122 +78,131 @@ impl<V: Slices> Search<V> {
     fn extend<C: Cell, const ADD: bool>(
         &mut self,
         side: &Side<V>,
-        seeds: &[Seed],
+        seeds: &[Masks],
+        first_rows: &[usize],
+        targets: &Targets<V>,
         mut out: &mut [Cells<C>],
     ) {
         let (v, colour, len) = (self.v, side.colour, out.len() / side.sets.len());
-        let Some(route) = &colour.route else {
-            return extend_directly::<V, C, ADD>(side, seeds, out);
-        };
-        let last = route.sets.levels().len();
-        let uses_pool = suits_a_pool(colour, route, seeds.len());
-        self.totals.resize(route.targets.cells(), v.zero_totals());
+        let pool = colour.pool.as_ref().filter(|pool| pool.suits(seeds.len()));
+        // The path whose placements are still there for all the seeds, if there is one.
+        let mut placed: Option<&[usize]> = None;
+        for star in &side.stars {
+            let parts = evenly(seeds, star.seeds_at_once.get());
+            let is_whole = parts.len() == 1 || pool.is_some();
+            let alike =
+                |path: &[usize]| path.iter().zip(&star.path).take_while(|(a, b)| a == b).count();
+            let reused = placed.filter(|_| is_whole).map(|path| first_rows.len() + alike(path));
+            placed = is_whole.then_some(&star.path);
 
-        // Seeds: they are the placements in which no table column is filled yet.
-        match uses_pool {
-            true => self.pools[0].start_from(seeds),
-            false => self.lists[0].start_from(v, seeds),
-        }
-        let mut placed: &[usize] = &[];
-        for (star, last_rows) in side.stars.iter().zip(&side.last_rows) {
-            // Lists: add a queen in each row that the star's sets share. If the star before began
-            // with the same rows, their placements are still there.
-            let reused = placed.iter().zip(&star.path).take_while(|(a, b)| a == b).count();
-            placed = &star.path;
-            let (masks, visits) = if uses_pool {
-                self.grow_pools(route, &star.path, reused);
-                let (masks, singles) = self.sorted.sort(v, &self.pools[last], &route.list_numbers);
-                (masks, [&[], singles])
+            // Lists and pairs: add a queen in each row that the star's sets share, and count the
+            // last two queens of all its sets without placing them.
+            if let Some(route) = pool {
+                let pools = self.pools.get_or_insert_with(|| Box::new(Pools::new(v)));
+                let (masks, visits) = pools.last_nodes(route, seeds, &star.path, reused);
+                self.pairs.count(masks, [&[], visits], &star.last_rows, targets);
             } else {
-                self.grow_lists(colour, route, &star.path, reused);
-                (self.lists[last].masks(), self.visits.cover(&self.lists[last]))
-            };
-
-            // Pairs: count the last two queens of all the star's sets, without placing them.
-            last_rows.count(v, masks, visits, &route.targets, &mut self.totals);
+                for part in parts {
+                    self.count_by_lists(colour, star, part, first_rows, reused, targets);
+                }
+            }
 
             // Tables: each cell has a counter for each set, so turn that into a table for each set.
-            let (of_star, rest) = out.split_at_mut(star.sets.len() * len);
-            transpose_into::<V, C, ADD>(v, &mut self.totals, of_star, len);
+            let (of_star, rest) = out.split_at_mut(star.sets * len);
+            transpose_into::<V, C, ADD>(v, &mut self.pairs.totals, of_star, len);
             out = rest;
         }
-        // Lists are padded to whole vectors, so their last vectors are about half full.
-        let lists = route.sets.last_sets().len();
-        let nodes = match uses_pool {
-            true => self.pools[last].nodes()[0].len(),
-            false => {
-                (self.lists[last].masks()[0].len() * V::WIDTH).saturating_sub(lists * V::WIDTH / 2)
-            }
+    }
+
+    /// Adds to the totals the ways to extend `seeds` for one star. `reused` says how many of its
+    /// rows have their lists already, if these seeds have any.
+    fn count_by_lists(
+        &mut self,
+        colour: &Colour<V>,
+        star: &ReadyStar<V>,
+        seeds: &[Masks],
+        first_rows: &[usize],
+        reused: Option<usize>,
+        targets: &Targets<V>,
+    ) {
+        if reused.is_none() {
+            self.lists[0].start_from(self.v, seeds);
+        }
+        let mut rows = first_rows.iter().chain(&star.path).copied();
+        let (Some(last_row), Some(last_level)) = (rows.next_back(), colour.routes.levels().last())
+        else {
+            let visits = self.visits.cover(&self.lists[0], 0);
+            return self.pairs.count(self.lists[0].masks(), visits, &star.last_rows, targets);
         };
-        let latest = nodes as f32 / (lists * seeds.len()) as f32;
-        route.nodes_per_seed.update(|mean| Some(0.75 * mean.unwrap_or(latest) + 0.25 * latest));
+        self.grow_lists(colour, rows, reused.unwrap_or(0));
+
+        let stored = &self.lists[..last_level.size()];
+        let (parents, queens) = (&stored[stored.len() - 1], &colour.queens[last_row]);
+        let (mut first, mut last_lanes) = (0, 0);
+        while first < last_level.sets() {
+            self.strip.grow_strip(self.v, parents, last_level, queens, first, NODES_IN_A_STRIP);
+            let visits = self.visits.cover(&self.strip, first);
+            self.pairs.count(self.strip.masks(), visits, &star.last_rows, targets);
+            first += self.strip.spans().len();
+            last_lanes += self.strip.lanes();
+        }
+
+        star.seeds_at_once.set(seeds_that_fit(seeds.len(), stored));
+        if let Some(pool) = &colour.pool {
+            // Lists are padded to whole vectors, so their last vectors are about half full.
+            pool.learn(seeds.len(), last_lanes.saturating_sub(first * V::WIDTH / 2));
+        }
     }
 
-    /// Makes the last lists for the rows of `path`, of which the first `reused` have their queens.
-    fn grow_lists(&mut self, colour: &Colour<V>, route: &Route<V>, path: &[usize], reused: usize) {
-        for (level, &bit) in route.sets.levels().iter().zip(path).skip(reused) {
+    /// Makes the lists for a queen in each of `rows`, of which the first `reused` have theirs.
+    fn grow_lists(&mut self, colour: &Colour<V>, rows: impl Iterator<Item = usize>, reused: usize) {
+        for (level, row) in colour.routes.levels().iter().zip(rows).skip(reused) {
             let (before, after) = self.lists.split_at_mut(level.size());
-            let (before, columns) = (&before[level.size() - 1], &colour.layout.table_columns);
-            after[0].grow_from(self.v, before, level, columns, &route.rows[bit]);
+            after[0].grow_from(self.v, &before[level.size() - 1], level, &colour.queens[row]);
         }
     }
 
-    /// Does the same by way of pools.
-    fn grow_pools(&mut self, route: &Route<V>, path: &[usize], reused: usize) {
-        for (queens, &bit) in path.iter().enumerate().skip(reused) {
-            let (before, after) = self.pools.split_at_mut(queens + 1);
-            after[0].grow_from(self.v.widest(), &before[queens], &route.rows[bit], &mut self.queue);
-        }
-    }
-}
-
-/// Only the speed depends on this, since both ways make the same nodes.
-fn suits_a_pool<V: Slices>(colour: &Colour<V>, route: &Route<V>, seeds: usize) -> bool {
-    // This is typical of the boards on which a pool pays.
-    const FIRST_GUESS: f32 = 0.2;
-    let expected_length = route.nodes_per_seed.get().unwrap_or(FIRST_GUESS) * seeds as f32;
-    // A marked column divides the seeds into groups, whose lists are short on larger boards too.
-    expected_length < SHORT_LIST
-        && (QUEENS_FOR_A_POOL.contains(&colour.layout.queens()) || colour.has_marked_column())
-}
-
-/// Does the work of [`Search::extend`] for a colour with no queen on the table columns, or one.
-fn extend_directly<V: Slices, C: Cell, const ADD: bool>(
-    side: &Side<V>,
-    seeds: &[Seed],
-    out: &mut [Cells<C>],
-) {
-    let (colour, layout) = (side.colour, side.colour.layout);
-    if !ADD {
+    /// Does the work of [`Self::fill`] where there are no pairs to count. The lists then go all the
+    /// way to the wanted sets, and a cell is the length of one.
+    fn place_every_queen<C: Cell>(
+        &mut self,
+        side: &Side<V>,
+        seeds: &[Masks],
+        first_rows: &[usize],
+        out: &mut [Cells<C>],
+    ) {
+        let (colour, len) = (side.colour, out.len() / side.sets.len());
         out.fill([C::default(); COUNTERS]);
-    }
-    for (&(rows, _), table) in
-        side.sets.iter().zip(out.chunks_exact_mut(out.len() / side.sets.len()))
-    {
-        for (cell, &columns) in table.as_flattened_mut().iter_mut().zip(&colour.wanted) {
-            let queen = members(rows).zip(members(columns)).next().map(|(row, column)| {
-                (colour.table_rows.line(row), layout.table_columns.line(column))
-            });
-            let ways = match queen {
-                None => seeds.len(),
-                Some((row, column)) if layout.open[row] >> column & 1 == 0 => 0,
-                Some((row, column)) => {
-                    let [sum, difference] = layout.table_columns.diagonals(row, column);
-                    seeds
-                        .iter()
-                        .filter(|seed| (seed[0] >> sum | seed[1] >> (31 - difference)) & 1 == 0)
-                        .count()
+        for batch in evenly(seeds, seeds_per_batch(colour.layout)) {
+            self.lists[0].start_from(self.v, batch);
+            let mut reused = 0;
+            for (&(set, _), table) in side.sets.iter().zip(out.chunks_exact_mut(len)) {
+                let own_rows = set.members().map(|bit| colour.table_rows.line(bit));
+                self.grow_lists(colour, first_rows.iter().copied().chain(own_rows), reused);
+                reused = first_rows.len();
+                let lengths = self.lists[colour.routes.levels().len()].lengths();
+                for (cell, length) in table.as_flattened_mut().iter_mut().zip(lengths) {
+                    *cell = cell.plus(length.try_into().unwrap_or(u16::MAX));
                 }
-            };
-            // A batch has at most 1024 seeds.
-            *cell = cell.plus(ways as u16);
+            }
         }
     }
 }
 
-/// Counts add up, so seeds can go through in batches. That keeps the lists under 100 MB.
+/// How many seeds to take at once, if this many `seeds` made the `stored` lists.
+fn seeds_that_fit<V: Slices>(seeds: usize, stored: &[Lists<V>]) -> usize {
+    let last = &stored[stored.len() - 1];
+    let by_cache = seeds * NODES_IN_THE_CACHE / stored.iter().map(Lists::lanes).sum::<usize>();
+    let by_length = seeds * SHORTEST_CUT_LIST * last.spans().len() / last.lanes();
+    // A cut that left the lists far too large for the cache would cost time, and save nothing.
+    if 4 * by_length > 5 * by_cache { usize::MAX } else { by_cache.max(by_length).max(1) }
+}
+
+/// Counts add up, so seeds go through in batches. That keeps a piece short, and the totals of a star
+/// far from saturating.
 fn seeds_per_batch(layout: &Layout) -> usize {
     match layout.table_columns.count() {
+        _ if layout.fold == Fold::Odd => 256,
         ..=14 => 1024,
         15 => 512,
         _ => 192,

@@ -12,18 +12,22 @@
 //! | 4. Pairs | [`pairs`] | Counts the ways to add the last two queens, for the whole star at once. |
 //! | 5. Products | [`cell`] | Multiplies black's tables by white's, while they are in the cache. |
 //!
-//! It is written once, over the traits of [`simd`](queencount_simd), and compiled for each instruction
+//! It is written once, over the traits of [`queencount_simd`], and compiled for each instruction
 //! set.
 
-pub(super) mod cell;
-pub(super) mod colour;
+mod cell;
+mod colour;
 mod kernel;
 mod lists;
 mod pairs;
+#[cfg(test)]
+mod peer_tests;
 mod pool;
 mod sorted;
-pub(super) mod tiles;
+#[cfg(test)]
+mod tests;
+mod tiles;
 mod visits;
-pub(super) mod worker;
+mod worker;
 
 pub use worker::worker;

@@ -3,72 +3,95 @@
 //! A vector of nodes is turned into a word per diagonal, with a bit per node. Then "which nodes
 //! allow this square" is the AND of two words, and "how many allow these two" an AND and a
 //! popcount. Each counter is one row set, so a vector of counts adds to one cell of the table.
+//!
+//! A *file* is a column of the board. A table column is one file, or two on an odd folded board.
 
 use std::marker::PhantomData;
 
+use queencount_simd::{COUNTERS, Sliced, Slices, Window, enabled};
+
+use super::lists::Queens;
 use super::visits::Visit;
 use crate::split::layout::Layout;
 use crate::split::routes::Routes;
-use crate::split::sets::{Lines, MAX_LINES, Set, members, pairs_in};
+use crate::split::sets::{Lines, MAX_COLUMNS, Set};
 use crate::split::star::{STAR_SETS, Star};
-use queencount_simd::{COUNTERS, Slices, Window};
 
-/// This many visits are sliced into words before any of them is counted.
-const STRIP: usize = 16;
-const MOST_PAIRS: usize = MAX_LINES * (MAX_LINES - 1) / 2;
+/// This many vectors are sliced into words before any of them is counted. Reading a window from
+/// words that were only just stored would stall the CPU.
+const SLICED_AHEAD: usize = 32;
 
-/// The place of two bits in the order of [`pairs_in`].
+/// The place of two files among all pairs, in ascending order.
 const fn place_of_pair(low: usize, high: usize) -> usize {
     (high * high - high) / 2 + low
 }
 
-/// Where the ways to fill two more columns are counted. The offsets are in bytes, which saves the
+/// Where the ways to fill two more files are counted. The offsets are in bytes, which saves the
 /// counting loop two shifts in a dozen instructions.
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 struct Target {
     /// The offset of the larger set's cell among the totals.
     cell: u32,
-    /// The offset of the two columns in [`LastRows::allowed`].
+    /// The offset of the two files in [`LastRows::allowed`].
     pair: u16,
 }
 
-/// For each last list, the columns that are still empty and the cells that they lead to.
+/// For each last list, the files that are still empty and the cells that they lead to.
 pub(super) struct Targets<V> {
-    /// How many columns are empty when two queens are left.
+    /// How many files there are, and how many of them are empty when two queens are left.
+    files: usize,
     empty: usize,
-    /// For each list and each of its empty columns, the diagonals that cross the column.
+    /// For each list and each of its empty files, the diagonals that cross the file.
     windows: Vec<[Window; 2]>,
-    /// For each list, a target for each pair of its empty columns.
+    /// For each list, a target for each pair of its empty files.
     targets: Vec<Target>,
     cells: usize,
     offsets_for: PhantomData<V>,
 }
 
 impl<V: Slices> Targets<V> {
-    pub(super) fn new(routes: &Routes, columns: &Lines, rows: &Lines) -> Self {
+    pub(super) fn new(routes: &Routes, layout: &Layout, rows: &Lines) -> Self {
         // Sets that are not wanted share a few cells that are never read. With only one such cell,
         // each addition would have to wait for the one before.
         const SPARE_CELLS: usize = 16;
-        let first_spare = routes.wanted().next_multiple_of(COUNTERS);
-        let (mut windows, mut targets) = (Vec::new(), Vec::new());
+        let (columns, sides) = (&layout.table_columns, layout.sides());
+        let (files, empty) =
+            (sides * columns.count(), sides * (columns.count() - routes.levels().len()));
+        let crossing = |file: usize| {
+            let column = layout.column(rows.parity(), columns.line(file / sides), file % sides);
+            (
+                Set::only(file / sides),
+                layout.diagonals(rows.parity(), column).map(Window::starting_at),
+            )
+        };
+        let crossings: Vec<(Set, [Window; 2])> = (0..files).map(crossing).collect();
+
+        let (lists, first_spare) =
+            (routes.last_sets().len(), routes.wanted().next_multiple_of(COUNTERS));
+        let mut windows = Vec::with_capacity(lists * empty);
+        let mut targets = Vec::with_capacity(lists * place_of_pair(0, empty));
+        let mut open = Vec::new();
         for &set in routes.last_sets() {
-            let empty = columns.all() ^ set;
-            let diagonals = |bit| columns.diagonals(rows.parity(), columns.line(bit));
-            windows.extend(members(empty).map(|bit| diagonals(bit).map(Window::starting_at)));
-            pairs_in(empty).for_each(|pair| {
-                let spare = first_spare + targets.len() % SPARE_CELLS;
-                let cell = routes.number_of(set | pair).unwrap_or(spare);
-                let place = place_of_pair(pair.trailing_zeros() as usize, pair.ilog2() as usize);
-                assert!(cell < first_spare + SPARE_CELLS && place < MOST_PAIRS);
-                targets.push(Target {
-                    cell: (cell * size_of::<V::Totals>()) as u32,
-                    pair: (place * size_of::<V::Switches>()) as u16,
-                });
-            });
+            open.clear();
+            open.extend((0..files).filter(|&file| !set.holds(crossings[file].0)));
+            for (i, &high) in open.iter().enumerate() {
+                windows.push(crossings[high].1);
+                for &low in &open[..i] {
+                    let filled = set | crossings[low].0 | crossings[high].0;
+                    let spare = first_spare + targets.len() % SPARE_CELLS;
+                    let is_pair = crossings[low].0 != crossings[high].0;
+                    let cell = routes.number_of(filled).filter(|_| is_pair).unwrap_or(spare);
+                    assert!(cell < first_spare + SPARE_CELLS);
+                    targets.push(Target {
+                        cell: (cell * size_of::<V::Totals>()) as u32,
+                        pair: (place_of_pair(low, high) * size_of::<V::Switches>()) as u16,
+                    });
+                }
+            }
         }
-        let (empty, cells) = (columns.count() - routes.levels().len(), first_spare + SPARE_CELLS);
-        Self { empty, windows, targets, cells, offsets_for: PhantomData }
+        let cells = first_spare + SPARE_CELLS;
+        Self { files, empty, windows, targets, cells, offsets_for: PhantomData }
     }
 
     /// The length of the totals. The wanted sets come first, in their order, and are followed by
@@ -81,137 +104,199 @@ impl<V: Slices> Targets<V> {
 /// The last two rows of each set of a star, in the form that the vector code wants.
 pub(super) struct LastRows<V: Slices> {
     picks: V::Picks,
-    /// For each pair of columns, the ways in which a set's last two queens may stand in them: both
+    /// For each pair of files, the ways in which a set's last two queens may stand in them: both
     /// squares must be open, and the queens must not attack each other.
-    allowed: [V::Switches; MOST_PAIRS],
+    allowed: Vec<V::Switches>,
 }
 
 impl<V: Slices> LastRows<V> {
-    pub(super) fn new(v: V, star: &Star, rows: &Lines, layout: &Layout) -> Self {
+    /// `queens` has the squares of each row of the board.
+    pub(super) fn new(
+        v: V,
+        star: &Star,
+        rows: &Lines,
+        layout: &Layout,
+        queens: &[Vec<Queens>],
+    ) -> Self {
         const { assert!(STAR_SETS <= COUNTERS) };
-        const FIRST_WORDS: u32 = 0x5555_5555;
-        let columns = &layout.table_columns;
-        let pairs: [Set; COUNTERS] =
-            std::array::from_fn(|i| star.sets.get(i).unwrap_or(&star.sets[0]) ^ star.shared);
-        // These masks have two bits for each set, one for each of its last rows.
-        let (mut with_gap, mut with_row) = ([0_u32; MAX_LINES], [0_u32; MAX_LINES]);
-        for (i, &pair) in pairs.iter().enumerate() {
-            with_gap[rows.gap(pair)] |= 0b11 << (2 * i);
-            members(pair).zip(2 * i..).for_each(|(row, word)| with_row[row] |= 1 << word);
-        }
-        let mut open = [0; MAX_LINES];
-        for (bit, open) in open.iter_mut().enumerate().take(columns.count()) {
-            let is_open = |&row: &usize| layout.open[rows.line(row)] >> columns.line(bit) & 1 == 1;
-            *open = members(rows.all()).filter(is_open).fold(0, |words, row| words | with_row[row]);
-        }
-        let mut allowed = [v.switches(0); MOST_PAIRS];
-        for high in 1..columns.count() {
-            let swapped = (open[high] & FIRST_WORDS) << 1 | open[high] >> 1 & FIRST_WORDS;
-            for low in 0..high {
-                let attacking = with_gap[columns.gap(1 << low | 1 << high)];
-                allowed[place_of_pair(low, high)] = v.switches(open[low] & swapped & !attacking);
+        let last_rows: [[usize; 2]; COUNTERS] = std::array::from_fn(|i| {
+            rows.both(*star.sets.get(i).unwrap_or(&star.sets[0]) ^ star.shared)
+        });
+        // For each file, the masks of its square in each word's row, and in that set's other row.
+        let (sides, words) = (layout.sides(), last_rows.as_flattened());
+        let mut squares = vec![[[[0; 2 * COUNTERS]; 2]; 2]; sides * layout.table_columns.count()];
+        for (word, &row) in words.iter().enumerate() {
+            for (file, [own, other]) in squares.iter_mut().enumerate() {
+                let masks = queens[row][file % sides][file / sides];
+                for direction in 0..2 {
+                    own[direction][word] = masks[direction];
+                    other[direction][word ^ 1] = masks[direction];
+                }
             }
         }
-        Self { picks: v.picks(pairs.map(|pair| rows.both(pair).map(|row| row as u8 / 2))), allowed }
+        let mut allowed = Vec::with_capacity(place_of_pair(0, squares.len().max(1)));
+        enabled!(v, {
+            for (high, [_, second]) in squares.iter().enumerate() {
+                for [first, _] in &squares[..high] {
+                    let mut safe = 0;
+                    for word in (0..words.len()).step_by(V::WIDTH) {
+                        let sums = v.and(v.load(&first[0][word..]), v.load(&second[0][word..]));
+                        let others = v.and(v.load(&first[1][word..]), v.load(&second[1][word..]));
+                        safe |= v.zero_lanes(v.or(sums, others)) << word;
+                    }
+                    allowed.push(v.switches(safe));
+                }
+            }
+        });
+        Self { picks: v.picks(last_rows.map(|both| both.map(|row| row as u8 / 2))), allowed }
+    }
+}
+
+/// Counts pairs into the tables of one star.
+pub(super) struct PairCounter<V: Slices> {
+    v: V,
+    sliced: Box<[Sliced<V::Planes>; SLICED_AHEAD]>,
+    /// The tables, with a vector for each cell. They are all zero between stars.
+    pub(super) totals: Vec<V::Totals>,
+}
+
+impl<V: Slices> PairCounter<V> {
+    pub(super) fn new(v: V) -> Self {
+        let blank = Sliced::blank(v.clear_bits::<false>(v.splat(0)));
+        Self { v, sliced: Box::new([blank; _]), totals: Vec::new() }
     }
 
-    /// Adds to `totals` the ways to finish the nodes in `masks`, by visits to two vectors at a time
-    /// and visits to one.
+    /// Adds to the totals the ways to finish the nodes in `masks`, by visits to two vectors at a
+    /// time and visits to one. Two halve the traffic to the totals; four gained no more.
     pub(super) fn count(
-        &self,
-        v: V,
+        &mut self,
         masks: [&[V::Vector]; 2],
-        [doubles, singles]: [&[Visit]; 2],
+        [twos, ones]: [&[Visit]; 2],
+        last_rows: &LastRows<V>,
         targets: &Targets<V>,
-        totals: &mut [V::Totals],
     ) {
-        assert_eq!(totals.len(), targets.cells);
-        v.enabled(
-            #[inline(always)]
-            || {
-                // Two vectors at a time halve the traffic to the totals. More would spill registers.
-                self.visit::<2>(v, doubles, masks, targets, totals);
-                self.visit::<1>(v, singles, masks, targets, totals);
-            },
-        );
+        assert_eq!(last_rows.allowed.len(), place_of_pair(0, targets.files));
+        assert_eq!(self.totals.len(), targets.cells);
+        // The code is fastest if it knows the number of empty files, so it does for the usual ones.
+        macro_rules! by_empty_files {
+            ($($empty:literal)*) => {
+                match targets.empty {
+                    $($empty => by_empty_files!(@ $empty),)*
+                    _ => by_empty_files!(@ targets.empty),
+                }
+            };
+            (@ $empty:expr) => {{
+                enabled!(self.v, self.visit::<2>(twos, $empty, masks, last_rows, targets));
+                enabled!(self.v, self.visit::<1>(ones, $empty, masks, last_rows, targets));
+            }};
+        }
+        by_empty_files!(4 5 6 7 8 9 10);
     }
 
     #[inline(always)]
     fn visit<const N: usize>(
-        &self,
-        v: V,
+        &mut self,
         visits: &[Visit],
+        empty: usize,
         [sums, differences]: [&[V::Vector]; 2],
+        last_rows: &LastRows<V>,
         targets: &Targets<V>,
-        totals: &mut [V::Totals],
     ) {
-        let (windows, pairs) = (&targets.windows, targets.empty * (targets.empty - 1) / 2);
-        // Reading a window from words that were only just stored would stall the CPU.
-        let mut strip = [[[v.clear_bits::<false>(v.splat(0)); 2]; N]; STRIP];
-        for visits in visits.chunks(STRIP) {
-            for (planes, visit) in strip.iter_mut().zip(visits) {
-                for (i, planes) in planes.iter_mut().enumerate() {
-                    let vector = visit.vector as usize + i;
-                    *planes = [
-                        v.clear_bits::<false>(sums[vector]),
-                        v.clear_bits::<true>(differences[vector]),
-                    ];
-                }
-            }
-            for (planes, visit) in strip.iter().zip(visits) {
-                let list = visit.list as usize;
-                self.count_pairs(
-                    v,
-                    planes,
-                    &windows[list * targets.empty..][..targets.empty],
-                    &targets.targets[list * pairs..][..pairs],
-                    totals,
-                );
-            }
-        }
-    }
-
-    /// Finishes `N` vectors of nodes from one list.
-    #[inline(always)]
-    fn count_pairs<const N: usize>(
-        &self,
-        v: V,
-        planes: &[[V::Planes; 2]; N],
-        windows: &[[Window; 2]],
-        targets: &[Target],
-        totals: &mut [V::Totals],
-    ) {
-        // For each empty column, the nodes that allow a queen there, in each set's first and second row.
-        let mut allowing = [[v.pick(&planes[0], windows[0], self.picks); N]; MAX_LINES];
-        // The compiler declines to unroll this nest, and only unrolled does it stay in registers.
-        macro_rules! for_each_column {
-            ($($high:literal)*) => {$(
-                let Some(&crossing) = windows.get($high) else { return };
-                let high: usize = $high;
+        let (v, picks, allowed) = (self.v, last_rows.picks, last_rows.allowed.as_ptr());
+        let (sliced, totals) = (self.sliced.as_chunks_mut::<N>().0, self.totals.as_mut_ptr());
+        let (all_windows, all_targets) = (&targets.windows[..], targets.targets.as_ptr());
+        for visits in visits.chunks(SLICED_AHEAD / N) {
+            for (sliced, visit) in sliced.iter_mut().zip(visits) {
+                let first = visit.vector as usize;
+                let (sums, differences) = (&sums[first..][..N], &differences[first..][..N]);
                 for i in 0..N {
-                    allowing[high][i] = v.pick(&planes[i], crossing, self.picks);
+                    sliced[i].planes =
+                        [v.clear_bits::<false>(sums[i]), v.clear_bits::<true>(differences[i])];
                 }
-                for low in 0..high {
-                    // With one column's words swapped, one AND serves both orders of the rows.
-                    let mut ways = v.count_common(allowing[low][0], v.swap(allowing[high][0]));
-                    for i in 1..N {
-                        let more = v.count_common(allowing[low][i], v.swap(allowing[high][i]));
-                        ways = v.add_counts(ways, more);
-                    }
-                    self.add(v, ways, targets[place_of_pair(low, high)], totals);
-                }
-            )*};
+            }
+            for (sliced, visit) in sliced.iter().zip(visits) {
+                let list = visit.list as usize;
+                let windows = &all_windows[list * empty..][..empty];
+                let targets = all_targets.wrapping_add(list * place_of_pair(0, empty));
+                let nodes = Nodes { v, sliced, picks, targets, allowed, totals };
+                // SAFETY: the list has windows, and so a target for each pair of them. `Targets::new`
+                // made their offsets for these types, within the two lengths that `count` checked.
+                unsafe { nodes.count_pairs(windows) };
+            }
         }
-        for_each_column!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    }
+}
+
+/// `N` vectors of nodes from one list, and where their pairs are counted.
+struct Nodes<'a, V: Slices, const N: usize> {
+    v: V,
+    sliced: &'a [Sliced<V::Planes>; N],
+    picks: V::Picks,
+    targets: *const Target,
+    allowed: *const V::Switches,
+    totals: *mut V::Totals,
+}
+
+impl<V: Slices, const N: usize> Nodes<'_, V, N> {
+    /// # Safety
+    /// There must be a target for each pair of `windows`, with offsets that lie within `allowed`
+    /// and `totals`.
+    #[inline(always)]
+    unsafe fn count_pairs(&self, windows: &[[Window; 2]]) {
+        let first = self.pick(&windows[0]);
+        // Only unrolled do the words stay in registers, and the compiler declines to unroll this.
+        macro_rules! unrolled {
+            ($($high:literal)*) => {
+                let mut allowing = [first; [0, $($high),*].len()];
+                if windows.len() <= allowing.len() {
+                    $(
+                        let Some(crossing) = windows.get($high) else { return };
+                        // SAFETY: the caller vouches for the targets of this file.
+                        unsafe { self.add_file($high, crossing, &mut allowing) };
+                    )*
+                    return;
+                }
+            };
+        }
+        unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13);
+        let mut allowing = [first; MAX_COLUMNS];
+        for (high, crossing) in windows.iter().enumerate().skip(1) {
+            // SAFETY: as above.
+            unsafe { self.add_file(high, crossing, &mut allowing) };
+        }
     }
 
+    /// The nodes that allow a queen in one file, in each set's first and second row.
     #[inline(always)]
-    fn add(&self, v: V, ways: V::Counts, target: Target, totals: &mut [V::Totals]) {
-        // SAFETY: `Targets::new` made both offsets for these types, and checked them. One is of a
-        // cell, in totals whose length `count` checked. The other is of a place below `MOST_PAIRS`.
-        unsafe {
-            let cell = totals.as_mut_ptr().byte_add(target.cell as usize);
-            *cell = v.accumulate(*cell, ways, *self.allowed.as_ptr().byte_add(target.pair.into()));
+    fn pick(&self, crossing: &[Window; 2]) -> [V::Words; N] {
+        let mut words = [self.v.pick(&self.sliced[0], crossing, self.picks); N];
+        for i in 1..N {
+            words[i] = self.v.pick(&self.sliced[i], crossing, self.picks);
+        }
+        words
+    }
+
+    /// Counts the pairs of the file `high` with each file before it, whose words are in `allowing`.
+    ///
+    /// # Safety
+    /// As [`Self::count_pairs`], for these pairs.
+    #[inline(always)]
+    unsafe fn add_file(&self, high: usize, crossing: &[Window; 2], allowing: &mut [[V::Words; N]]) {
+        let v = self.v;
+        allowing[high] = self.pick(crossing);
+        for low in 0..high {
+            // With one file's words swapped, one AND serves both orders of the rows.
+            let mut ways = v.count_common(allowing[low][0], v.swap(allowing[high][0]));
+            for i in 1..N {
+                ways =
+                    v.add_counts(ways, v.count_common(allowing[low][i], v.swap(allowing[high][i])));
+            }
+            // SAFETY: the caller vouches for this target and its offsets.
+            unsafe {
+                let Target { cell, pair } = *self.targets.add(place_of_pair(low, high));
+                let cell = self.totals.byte_add(cell as usize);
+                *cell = v.accumulate(*cell, ways, *self.allowed.byte_add(pair.into()));
+            }
         }
     }
 }

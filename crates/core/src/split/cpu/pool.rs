@@ -5,21 +5,108 @@
 //! columns, so every lane works, but the last nodes have to be sorted into lists one by one. That
 //! pays where the lists are short.
 
-use std::ops::Range;
+use std::cell::Cell;
+use std::ops::{Range, RangeInclusive};
 
-use crate::split::layout::Layout;
-use crate::split::seeds::{Row, Seed};
-use crate::split::sets::{MAX_LINES, Set, members};
-use queencount_simd::Lanes;
+use super::sorted::{ListNumbers, Sorted};
+use super::visits::Visit;
+use crate::split::layout::{Fold, Layout, Masks};
+use crate::split::routes::Routes;
+use crate::split::seam::{SEAM, Seams};
+use crate::split::seeds::Row;
+use crate::split::sets::{Lines, MAX_LINES};
+use queencount_simd::{Lanes, Slices, enabled};
 
 /// This many parents get their children at a time, so that the queue stays in the first cache.
 const CHUNK: usize = 256;
 /// The children of a chunk, and a vector more, since a store may run past the last of them.
 const CHUNK_CAPACITY: usize = CHUNK * MAX_LINES + 16;
 
-/// The columns of `set` as a pool has them: bit i stands for column 2i or 2i + 1.
-pub(super) fn in_board_order(layout: &Layout, set: Set) -> u16 {
-    members(set).map(|bit| 1 << (layout.table_columns.line(bit) / 2)).sum()
+/// Where the last lists are expected to hold fewer nodes than this, a pool makes them faster.
+const SHORT_LIST: f32 = 8.0;
+/// With more queens to place, a pool was slower even where the lists are short. With fewer, the
+/// count is over before a pool has repaid its memory.
+const QUEENS_FOR_A_POOL: RangeInclusive<usize> = 13..=23;
+
+/// What a colour needs to go by way of pools, and to decide whether it should. Only the speed
+/// depends on that, since both ways make the same nodes.
+pub(super) struct PoolRoute {
+    /// For each row of the board, its squares on the table columns. A seam has two lots of them.
+    rows: Vec<Vec<Row>>,
+    list_numbers: ListNumbers,
+    lists: usize,
+    /// How many nodes a seed has lately put into a last list, on average, once that is known.
+    nodes_per_seed: Cell<Option<f32>>,
+}
+
+impl PoolRoute {
+    pub(super) fn may_pay(layout: &Layout, has_marked_column: bool) -> bool {
+        // A marked column divides the seeds into groups, whose lists are short on larger boards too.
+        layout.fold == Fold::None
+            && (QUEENS_FOR_A_POOL.contains(&layout.queens()) || has_marked_column)
+    }
+
+    pub(super) fn new(layout: &Layout, table_rows: &Lines, seams: Seams, routes: &Routes) -> Self {
+        let (columns, mut rows) = (&layout.table_columns, vec![Vec::new(); layout.n]);
+        for (is_moved, lines) in
+            [false, true].into_iter().zip(seams.rows(table_rows, table_rows.all()))
+        {
+            let all = Row::all(&lines, columns, columns.all(), &layout.open);
+            for bit in if is_moved { SEAM } else { table_rows.all() }.members() {
+                rows[table_rows.line(bit)].push(all[bit]);
+            }
+        }
+        let (list_numbers, lists) = (ListNumbers::new(routes, layout), routes.last_sets().len());
+        Self { rows, list_numbers, lists, nodes_per_seed: None.into() }
+    }
+
+    pub(super) fn suits(&self, seeds: usize) -> bool {
+        // This is typical of the boards on which a pool pays.
+        const FIRST_GUESS: f32 = 0.2;
+        self.nodes_per_seed.get().unwrap_or(FIRST_GUESS) * (seeds as f32) < SHORT_LIST
+    }
+
+    /// Takes note that this many `seeds` led to this many last `nodes`.
+    pub(super) fn learn(&self, seeds: usize, nodes: usize) {
+        let latest = nodes as f32 / (self.lists * seeds) as f32;
+        self.nodes_per_seed.update(|mean| Some(0.9 * mean.unwrap_or(latest) + 0.1 * latest));
+    }
+}
+
+/// One thread's pools.
+pub(super) struct Pools<V: Slices> {
+    v: V,
+    /// Entry k has the partial placements with k queens on the table columns.
+    levels: [Pool; MAX_LINES],
+    queue: Pool,
+    sorted: Sorted<V>,
+}
+
+impl<V: Slices> Pools<V> {
+    pub(super) fn new(v: V) -> Self {
+        Self { v, levels: Default::default(), queue: Pool::default(), sorted: Sorted::new() }
+    }
+
+    /// Extends `seeds` over the rows of `path`, and returns the nodes with a visit to each vector.
+    /// `reused` says how many of the rows have their pools already, if these seeds have any.
+    pub(super) fn last_nodes(
+        &mut self,
+        route: &PoolRoute,
+        seeds: &[Masks],
+        path: &[usize],
+        reused: Option<usize>,
+    ) -> ([&[V::Vector]; 2], &[Visit]) {
+        if reused.is_none() {
+            self.levels[0].start_from(seeds);
+        }
+        for (queens, &row) in path.iter().enumerate().skip(reused.unwrap_or(0)) {
+            let (before, after) = self.levels.split_at_mut(queens + 1);
+            after[0].grow_from(self.v.widest(), &before[queens], &route.rows[row], &mut self.queue);
+        }
+        let last = &self.levels[path.len()];
+        route.learn(seeds.len(), last.len);
+        self.sorted.sort(self.v, last.nodes(), &route.list_numbers)
+    }
 }
 
 /// A node is the two masks of its diagonals, and the columns that it fills. In the queue, the
@@ -27,14 +114,14 @@ pub(super) fn in_board_order(layout: &Layout, set: Set) -> u16 {
 type Node<T> = [T; 3];
 
 #[derive(Default)]
-pub(super) struct Pool {
+struct Pool {
     /// All have one length, which is at least a vector more than `len`.
     fields: Node<Vec<u32>>,
     len: usize,
 }
 
 impl Pool {
-    pub(super) fn nodes(&self) -> Node<&[u32]> {
+    fn nodes(&self) -> Node<&[u32]> {
         self.fields.each_ref().map(|field| &field[..self.len])
     }
 
@@ -46,7 +133,7 @@ impl Pool {
     }
 
     /// Becomes the nodes that fill no table column.
-    pub(super) fn start_from(&mut self, seeds: &[Seed]) {
+    fn start_from(&mut self, seeds: &[Masks]) {
         self.len = 0;
         self.reserve(seeds.len() + 16);
         self.len = seeds.len();
@@ -57,27 +144,18 @@ impl Pool {
     }
 
     /// Becomes the nodes of `parents` with a queen more in one of `rows`. `queue` is scratch space.
-    pub(super) fn grow_from<V: Lanes>(
-        &mut self,
-        v: V,
-        parents: &Self,
-        rows: &[Row],
-        queue: &mut Self,
-    ) {
+    fn grow_from<V: Lanes>(&mut self, v: V, parents: &Self, rows: &[Row], queue: &mut Self) {
         (self.len, queue.len) = (0, 0);
         queue.reserve(CHUNK_CAPACITY);
-        v.enabled(
-            #[inline(always)]
-            || {
-                for first in (0..parents.len).step_by(CHUNK) {
-                    for &row in rows {
-                        self.reserve(CHUNK_CAPACITY);
-                        let chunk = first..parents.len.min(first + CHUNK);
-                        self.add_children(v, parents, chunk, row, queue);
-                    }
+        enabled!(v, {
+            for first in (0..parents.len).step_by(CHUNK) {
+                for &row in rows {
+                    self.reserve(CHUNK_CAPACITY);
+                    let chunk = first..parents.len.min(first + CHUNK);
+                    self.add_children(v, parents, chunk, row, queue);
                 }
-            },
-        );
+            }
+        });
     }
 
     /// Each step tries one square of each node in a vector. A node that has more squares to try

@@ -2,16 +2,19 @@
 
 use std::hint::select_unpredictable;
 
-use super::lists::DEAD;
-use super::pool::{Pool, in_board_order};
 use super::visits::Visit;
-use crate::split::layout::Layout;
+use crate::split::layout::{DEAD, Layout};
 use crate::split::routes::Routes;
-use crate::split::sets::MAX_LINES;
-use queencount_simd::Lanes;
+use crate::split::sets::{MAX_LINES, Set};
+use queencount_simd::{Lanes, enabled};
 
 /// Marks a set of columns that leads to no wanted set.
 const DROPPED: u16 = u16::MAX;
+
+/// The columns of `set` as a pool has them: bit i stands for column 2i or 2i + 1.
+fn in_board_order(layout: &Layout, set: Set) -> u16 {
+    set.members().map(|bit| 1 << (layout.table_columns.line(bit) / 2)).sum()
+}
 
 /// For each set of columns, as a pool has them, the number of its last list.
 pub(super) struct ListNumbers(Vec<u16>);
@@ -56,39 +59,35 @@ impl<V: Lanes> Sorted<V> {
     pub(super) fn sort(
         &mut self,
         v: V,
-        pool: &Pool,
+        nodes: [&[u32]; 3],
         numbers: &ListNumbers,
     ) -> ([&[V::Vector]; 2], &[Visit]) {
-        let nodes = pool.nodes()[0].len();
-        let most_vectors = nodes / V::WIDTH + nodes.min(numbers.0.len()) + 1;
+        let len = nodes[0].len();
+        let most_vectors = len / V::WIDTH + len.min(numbers.0.len()) + 1;
         if self.owners.len() < most_vectors {
             self.masks.iter_mut().for_each(|masks| masks.resize(most_vectors, v.splat(DEAD)));
             self.owners.resize(most_vectors, 0);
             self.visits.resize(most_vectors, Visit::default());
         }
-        let visits = v.enabled(
-            #[inline(always)]
-            || {
-                self.masks[0][..self.vectors].fill(v.splat(DEAD));
-                self.scatter(pool);
-                let mut visits = 0;
-                for (&set, vector) in self.owners[..self.vectors].iter().zip(0..) {
-                    let list = numbers.0[usize::from(set)];
-                    self.cursors[usize::from(set)] = 0;
-                    self.visits[visits] = Visit { vector, list: list.into() };
-                    visits += usize::from(list != DROPPED);
-                }
-                visits
-            },
-        );
+        let visits = enabled!(v, {
+            self.masks[0][..self.vectors].fill(v.splat(DEAD));
+            self.scatter(nodes);
+            let mut visits = 0;
+            for (&set, vector) in self.owners[..self.vectors].iter().zip(0..) {
+                let list = numbers.0[usize::from(set)];
+                self.cursors[usize::from(set)] = 0;
+                self.visits[visits] = Visit { vector, list: list.into() };
+                visits += usize::from(list != DROPPED);
+            }
+            visits
+        });
         (self.masks.each_ref().map(Vec::as_slice), &self.visits[..visits])
     }
 
     /// A node takes the next lane of its set's vector. If the set has none, or that one is full, it
     /// takes a new vector. No predictor could guess which, so there is no branch.
     #[inline(always)]
-    fn scatter(&mut self, pool: &Pool) {
-        let [sums, differences, columns] = pool.nodes();
+    fn scatter(&mut self, [sums, differences, columns]: [&[u32]; 3]) {
         let [to_sums, to_differences] = self.masks.each_mut().map(|masks| V::lanes_mut(masks));
         let to_differences = &mut to_differences[..to_sums.len()];
         let (owners, cursors, mut vectors) = (&mut self.owners[..], &mut *self.cursors, 0);

@@ -20,15 +20,16 @@ pub(super) struct Visits {
 }
 
 impl Visits {
-    /// Covers every list once. Returns the visits to two vectors, and those to a single vector.
+    /// Covers every list once, and numbers them from `first`. Returns the visits to two vectors, and
+    /// those to a single vector.
     #[inline(always)]
-    pub(super) fn cover<V: Lanes>(&mut self, lists: &Lists<V>) -> [&[Visit]; 2] {
+    pub(super) fn cover<V: Lanes>(&mut self, lists: &Lists<V>, first: usize) -> [&[Visit]; 2] {
         let (spans, vectors) = (lists.spans(), lists.masks()[0].len());
         // Visits are written before it is known that they are needed.
         let doubles = with_capacity(&mut self.doubles, vectors / 2 + 2);
         let singles = with_capacity(&mut self.singles, spans.len());
         let (mut double, mut single) = (0, 0);
-        for (list, &Span { start, end }) in (0..).zip(spans) {
+        for (list, &Span { start, end }) in (first as u32..).zip(spans) {
             let (mut vector, mut place) = (start, double);
             loop {
                 doubles[place..place + 2]

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::cell::{Cell, WIDE_FROM};
+use super::cell::Cell;
 use super::colour::Prepared;
 use super::tiles::Tiles;
 use crate::split::cover::stars_of;
 use crate::split::job::SplitPlan;
-use crate::split::layout::PerColour;
+use crate::split::layout::{Fold, Layout, PerColour};
 use crate::split::star::{Star, evenly, sets_of};
 use crate::{AfterPiece, Clock, Guess, Subtotal, UnitWorker};
 #[cfg(target_arch = "x86_64")]
@@ -19,10 +19,19 @@ pub fn worker(plan: &dyn SplitPlan, instructions: Instructions) -> Box<dyn UnitW
     if let (Instructions::Avx512(v), true) = (instructions, has_short_lists(plan)) {
         return Box::new(SplitWorker::<_, u16>::new(Avx512Narrow::from(v), plan));
     }
-    with_vectors!(v = instructions => match plan.layout().queens() {
-        ..WIDE_FROM => Box::new(SplitWorker::<_, u16>::new(v, plan)),
-        _ => Box::new(SplitWorker::<_, u32>::new(v, plan)),
+    with_vectors!(v = instructions => match has_large_cells(plan.layout()) {
+        false => Box::new(SplitWorker::<_, u16>::new(v, plan)),
+        true => Box::new(SplitWorker::<_, u32>::new(v, plan)),
     })
+}
+
+/// Whether cells come near 2^16. Samples reach 13,000 at n = 28, and 45,000 at 30.
+fn has_large_cells(layout: &Layout) -> bool {
+    match layout.fold {
+        Fold::None => layout.queens() >= 30,
+        Fold::Odd => layout.n >= 39,
+        Fold::Even => false,
+    }
 }
 
 /// Whether most lists would leave 16 lanes half empty. A marked column divides the lists further,
@@ -31,13 +40,15 @@ pub fn worker(plan: &dyn SplitPlan, instructions: Instructions) -> Box<dyn UnitW
 fn has_short_lists(plan: &dyn SplitPlan) -> bool {
     let most_queens = match plan.layout().marked_column {
         Some(_) => 24,
+        None if plan.layout().fold == Fold::Even => 17,
+        None if plan.layout().fold == Fold::Odd => 0,
         None if plan.has_seams() => 18,
         None => 20,
     };
     plan.layout().queens() <= most_queens
 }
 
-pub(in crate::split) struct SplitWorker<'a, V: Slices, C> {
+pub(super) struct SplitWorker<'a, V: Slices, C> {
     plan: &'a dyn SplitPlan,
     /// The job of the last unit, which the next unit is likely to share.
     prepared: Option<Prepared<'a, V>>,
@@ -45,7 +56,7 @@ pub(in crate::split) struct SplitWorker<'a, V: Slices, C> {
 }
 
 impl<'a, V: Slices, C: Cell> SplitWorker<'a, V, C> {
-    pub(in crate::split) fn new(v: V, plan: &'a dyn SplitPlan) -> Self {
+    pub(super) fn new(v: V, plan: &'a dyn SplitPlan) -> Self {
         Self { plan, prepared: None, tiles: Tiles::new(v) }
     }
 
@@ -79,7 +90,10 @@ impl<V: Slices, C: Cell> UnitWorker for SplitWorker<'_, V, C> {
         clock: Clock,
         after_piece: AfterPiece,
     ) -> ControlFlow<(), Guess> {
-        let one_in = match self.plan.layout().queens() {
+        let layout = self.plan.layout();
+        // A folded board has the work of a whole one of about two thirds its size.
+        let size = if layout.fold == Fold::None { layout.queens() } else { layout.n * 2 / 3 };
+        let one_in = match size {
             // Few units share a job here, so the time to prepare it belongs in the sample.
             ..=21 => {
                 return Guess::timing(clock, || {
@@ -90,13 +104,15 @@ impl<V: Slices, C: Cell> UnitWorker for SplitWorker<'_, V, C> {
             _ => 8,
         };
         self.with_stars(unit, |tiles, prepared, stars| {
-            let sides = stars.map(|stars| random_side::<C>(stars, one_in, random));
+            let sides = stars.map(|stars| {
+                random_side(stars, Tiles::<V, C>::stars_in_side(prepared), one_in, random)
+            });
             let tile = sides.as_ref().map(|(_, side)| &side[..]);
             // In a whole count, these seeds would be left over from other tiles.
             let others = PerColour { black: tile.white, white: tile.black };
             prepared.colours.as_ref().zip(others).map(|(colour, others)| {
                 for set in sets_of(others) {
-                    colour.seeds.iter().for_each(|it| drop(it.1.of(colour.seed_rows.all() ^ set)));
+                    colour.groups.iter().for_each(|group| drop(colour.start(group, set)));
                 }
             });
             let guess = Guess::timing(clock, || {
@@ -109,12 +125,13 @@ impl<V: Slices, C: Cell> UnitWorker for SplitWorker<'_, V, C> {
 }
 
 /// Returns how many sides the stars make, and a random one of them, thinned out.
-fn random_side<C: Cell>(
+fn random_side(
     stars: &[Star],
+    stars_in_side: usize,
     one_in: usize,
     random: &mut fastrand::Rng,
 ) -> (usize, Vec<Star>) {
-    let sides = evenly(stars, C::STARS_IN_SIDE);
+    let sides = evenly(stars, stars_in_side);
     let (count, mut side) = (sides.len(), random.choice(sides).unwrap_or_default().to_vec());
     let mut place = random.usize(..one_in);
     side.retain_mut(|star| {

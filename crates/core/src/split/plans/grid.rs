@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::split::job::Run;
+use crate::split::job::RowRun;
 use crate::split::layout::PerColour;
 use crate::split::star::Star;
 
@@ -24,7 +24,7 @@ impl Cut {
     }
 
     /// Each star goes to the run that has the place of its first set.
-    pub(super) fn runs_of_stars(self, stars: Vec<Star>) -> Vec<Run> {
+    pub(super) fn runs_of_stars(self, stars: Vec<Star>) -> Vec<RowRun> {
         let (mut stars, mut next_place) = (stars.into_iter(), 0);
         let run = |places: Range<usize>| {
             let mut run = Vec::new();
@@ -33,7 +33,7 @@ impl Cut {
                 next_place += star.sets.len();
                 run.push(star);
             }
-            Run::Stars(run)
+            RowRun::Stars(run)
         };
         self.runs().map(run).collect()
     }

@@ -9,3 +9,4 @@ mod grid;
 pub mod plan1;
 pub mod plan2;
 pub mod plan3;
+pub mod plan4;

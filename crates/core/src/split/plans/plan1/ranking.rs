@@ -96,11 +96,11 @@ impl Class {
                 (Some(white), Some(black_stars()), by_rank)
             }
         };
-        let mut ranks = vec![u16::MAX; even.all() as usize + 1];
+        let mut ranks = vec![u16::MAX; even.all().index() + 1];
         for (rank, &set) in (0..).zip(&by_rank) {
-            ranks[set as usize] = rank;
+            ranks[set.index()] = rank;
             if self.twins() == Twins::Complements {
-                ranks[(even.all() ^ set) as usize] = rank;
+                ranks[(even.all() ^ set).index()] = rank;
             }
         }
         Ranking { class: self, by_rank, ranks, white, black }
@@ -125,14 +125,14 @@ impl Ranking {
     }
 
     fn rank(&self, set: Set) -> u16 {
-        self.ranks[set as usize]
+        self.ranks[set.index()]
     }
 
     /// Each colour's rows on the odd columns, for a Ce that goes with this many `sets` of them.
     pub(super) fn stars(&self, ce: Set, sets: PerColour<usize>) -> PerColour<Vec<Star>> {
         let all = self.class.even.all();
         let cut_anew = || {
-            let kept = (0..=all).filter(|&set| self.rank(set ^ all) <= self.rank(ce));
+            let kept = all.and_all_below().filter(|&set| self.rank(set ^ all) <= self.rank(ce));
             cut_into_stars(&kept.collect::<Vec<Set>>(), all, identity)
         };
         let white =
@@ -149,7 +149,7 @@ impl Ranking {
     /// is 8, halved if Ce is its own mirror image, again if Re is, and again if Re is Ce.
     pub(super) fn row_weights(&self, ce: Set) -> RowWeights {
         let Class { n, even, .. } = self.class;
-        let sets = || (0..=even.all()).filter(|&set| self.rank(set) <= self.rank(ce));
+        let sets = || even.all().and_all_below().filter(|&set| self.rank(set) <= self.rank(ce));
         let (untied, of_ro, of_re): (u32, Vec<_>, Vec<_>) = match n {
             0 => (1, Vec::new(), Vec::new()),
             _ if n % 2 == 0 => {

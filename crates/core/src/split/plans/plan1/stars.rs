@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::split::sets::{Set, members, pairs_in, size};
+use crate::split::sets::Set;
 use crate::split::star::Star;
 
 /// The most row sets that this plan puts in a star.
@@ -12,29 +12,30 @@ const STAR_SETS: usize = 16;
 /// `twin`, only one is used. The sets are distinct subsets of `all`, and have one size.
 pub fn cut_into_stars(family: &[Set], all: Set, twin: impl Fn(Set) -> Set) -> Vec<Star> {
     // A core is a set less two rows. Sets too small for that all get the empty core.
-    let cores = |set: Set| match size(set) {
-        ..2 => vec![0],
-        _ => pairs_in(set).map(|pair| (set ^ pair) as u16).collect(),
+    let cores = |set: Set| match set.len() {
+        ..2 => vec![Set::EMPTY],
+        _ => set.pairs().map(|pair| set ^ pair).collect(),
     };
     let mut waiting: Vec<Waiting> =
         family.iter().map(|&set| Waiting { set, cores: cores(set), chances: 0 }).collect();
     // The reach of a core is how many waiting sets hold it. Its crowding is the sum of their chances.
-    let (mut reach, mut crowding) = (vec![0; all as usize + 1], vec![0; all as usize + 1]);
+    let (mut reach, mut crowding) = (vec![0; all.index() + 1], vec![0; all.index() + 1]);
     waiting.iter().flat_map(Waiting::cores).for_each(|core| reach[core] += 1);
-    let mut live: Vec<usize> = (0..reach.len()).filter(|&core| reach[core] > 0).collect();
+    let mut live: Vec<Set> = all.and_all_below().filter(|core| reach[core.index()] > 0).collect();
     let mut stars = Vec::new();
     while !waiting.is_empty() {
-        live.iter().for_each(|&core| crowding[core] = 0);
+        live.iter().for_each(|core| crowding[core.index()] = 0);
         for set in &mut waiting {
             set.chances = set.cores().map(|core| reach[core]).sum();
             set.cores().for_each(|core| crowding[core] += set.chances);
         }
         // Sets with few other chances go first, or they would end up alone.
-        let merit = |&core: &usize| {
-            (reach[core].min(STAR_SETS as u32), Reverse(crowding[core] / reach[core]), core)
+        let merit = |&core: &Set| {
+            let (reach, crowding) = (reach[core.index()], crowding[core.index()]);
+            (reach.min(STAR_SETS as u32), Reverse(crowding / reach), core)
         };
-        let shared = live.iter().map(merit).max().expect("a waiting set has a core").2 as Set;
-        let holders = waiting.iter().filter(|waiting| waiting.set & shared == shared);
+        let shared = live.iter().map(merit).max().expect("a waiting set has a core").2;
+        let holders = waiting.iter().filter(|waiting| waiting.set.holds(shared));
         let mut holders: Vec<_> = holders.map(|waiting| (waiting.chances, waiting.set)).collect();
         holders.sort_unstable();
         let mut sets = Vec::new();
@@ -47,7 +48,7 @@ pub fn cut_into_stars(family: &[Set], all: Set, twin: impl Fn(Set) -> Set) -> Ve
         for set in waiting.extract_if(.., |waiting| served.contains(&waiting.set)) {
             set.cores().for_each(|core| reach[core] -= 1);
         }
-        live.retain(|&core| reach[core] > 0);
+        live.retain(|core| reach[core.index()] > 0);
         stars.push(Star { path: Vec::new(), shared, sets });
     }
     stars
@@ -56,19 +57,19 @@ pub fn cut_into_stars(family: &[Set], all: Set, twin: impl Fn(Set) -> Set) -> Ve
 /// A set that has no star yet.
 struct Waiting {
     set: Set,
-    cores: Vec<u16>,
+    cores: Vec<Set>,
     /// The reach of all its cores together.
     chances: u32,
 }
 
 impl Waiting {
     fn cores(&self) -> impl Iterator<Item = usize> {
-        self.cores.iter().map(|&core| core.into())
+        self.cores.iter().map(|core| core.index())
     }
 }
 
 /// The stars that hold the first `sets` sets of `stars`, and no others.
-pub(super) fn first_sets(stars: &[Star], mut sets: usize) -> Vec<Star> {
+pub fn first_sets(stars: &[Star], mut sets: usize) -> Vec<Star> {
     let cut = |star: &Star| {
         let kept = star.sets[..sets.min(star.sets.len())].to_vec();
         sets -= kept.len();
@@ -79,21 +80,21 @@ pub(super) fn first_sets(stars: &[Star], mut sets: usize) -> Vec<Star> {
 
 /// Gives the stars their paths, and puts those that begin alike next to each other.
 pub fn choose_paths(stars: &mut [Star]) {
-    extend_paths(stars, 0);
+    extend_paths(stars, Set::EMPTY);
 }
 
 /// Extends the paths of stars that all begin with the rows `placed`: the commonest row first,
 /// and on a tie the more central one, which prunes best.
 fn extend_paths(mut stars: &mut [Star], placed: Set) {
     loop {
-        let holds = |star: &Star, row: usize| star.shared >> row & 1 == 1;
-        let unplaced = stars.iter().fold(0, |rows, star| rows | star.shared) & !placed;
+        let holds = |star: &Star, row: usize| star.shared.has(row);
+        let unplaced = stars.iter().fold(placed, |rows, star| rows | star.shared) ^ placed;
         let holders = |row| (stars.iter().filter(|star| holds(star, row)).count(), row);
-        let Some((count, row)) = members(unplaced).map(holders).max() else { return };
+        let Some((count, row)) = unplaced.members().map(holders).max() else { return };
         stars.sort_by_key(|star| Reverse(holds(star, row)));
         let (with_row, others) = stars.split_at_mut(count);
         with_row.iter_mut().for_each(|star| star.path.push(row));
-        extend_paths(with_row, placed | 1 << row);
+        extend_paths(with_row, placed | Set::only(row));
         stars = others;
     }
 }

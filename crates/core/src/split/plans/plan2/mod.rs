@@ -9,7 +9,7 @@ mod symmetry;
 use super::bound::can_share_a_colour;
 use super::grid::{Cut, Grids};
 use crate::Units;
-use crate::split::job::{Job, RowWeights, Run, SplitPlan};
+use crate::split::job::{Job, RowRun, RowWeights, SplitPlan};
 use crate::split::layout::{Layout, PerColour};
 use crate::split::seam::Seams;
 use crate::split::sets::Set;
@@ -99,7 +99,9 @@ impl SplitPlan for Plan2 {
         let (ce, untied) = class.all_ce[grid.rank];
         let rows = class.rows.as_ref().map(|sets| kept(sets, ce));
         let runs = |(sets, cut): (&[Ranked], Cut)| {
-            cut.runs().map(|run| Run::Sets(sets[run].iter().map(|it| it.set).collect())).collect()
+            cut.runs()
+                .map(|run| RowRun::Sets(sets[run].iter().map(|it| it.set).collect()))
+                .collect()
         };
         let ties = |sets: &[Ranked]| {
             let ties = sets.iter().map(|it| (it.set, it.ties_with(ce))).filter(|it| it.1 != 0);

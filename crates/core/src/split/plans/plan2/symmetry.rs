@@ -16,7 +16,7 @@
 
 use crate::Symmetry;
 use crate::split::layout::{Layout, PerColour};
-use crate::split::sets::{Lines, Set, members, size};
+use crate::split::sets::{Lines, Set};
 
 /// Orders sets by size, and then as numbers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ pub(super) struct Key(usize, Set);
 
 impl Key {
     pub(super) fn of(set: Set) -> Self {
-        Self(size(set), set)
+        Self(set.len(), set)
     }
 }
 
@@ -54,8 +54,8 @@ struct View {
 
 impl View {
     fn of(&self, set: Set) -> Key {
-        let has = |source: usize| (set >> source & 1 == 1) != self.is_inverted;
-        Key::of((0..).zip(&self.sources).map(|(bit, &source)| Set::from(has(source)) << bit).sum())
+        let has = |source: usize| set.has(source) != self.is_inverted;
+        Key::of((0..self.sources.len()).filter(|&bit| has(self.sources[bit])).collect())
     }
 }
 
@@ -98,7 +98,7 @@ impl Rules {
                 let [row, column] = symmetry.apply(n, [0, seed_columns.line(bit)]);
                 lines.bit_of(if symmetry.transposes { row } else { column })
             };
-            let sources = members(seed_columns.all()).map(source).collect();
+            let sources = seed_columns.all().members().map(source).collect();
             // If those squares are white, their lines are the ones that black's set lacks.
             views.push(View { sources, is_inverted: is_even_row != is_seed_column });
         }

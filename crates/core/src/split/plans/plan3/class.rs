@@ -12,7 +12,7 @@ use crate::split::job::RowWeights;
 use crate::split::layout::{Layout, PerColour};
 use crate::split::plans::plan1::stars::cut_into_stars;
 use crate::split::seam::SEAM;
-use crate::split::sets::{Set, members};
+use crate::split::sets::Set;
 use crate::split::star::Star;
 
 /// The terms in which black has a given number of queens on even columns. White has no fewer.
@@ -28,8 +28,9 @@ impl Class {
     pub(super) fn new(layout: &Layout, on_even: usize) -> Self {
         let [even, odd] = [layout.even_rows, layout.odd_rows].map(|it| Ring::new(it, on_even));
         // If the colours are of one size, a Ce stands for its complement too.
-        let left_to_white = if 2 * on_even == even.lines.count() { SEAM } else { 0 };
-        let is_kept = |ce: &Ranked| ce.set <= even.twin(ce.set) && ce.set & left_to_white == 0;
+        let left_to_white = if 2 * on_even == even.lines.count() { SEAM } else { Set::EMPTY };
+        let is_kept =
+            |ce: &Ranked| ce.set <= even.twin(ce.set) && (ce.set & left_to_white).is_empty();
         let all_ce = even.all().iter().copied().filter(is_kept).collect();
         let ranks = even.all().last().map_or(0, |last| usize::from(last.rank) + 1);
         Self { even, odd, all_ce, stars: vec![OnceLock::new(); ranks] }
@@ -67,14 +68,14 @@ impl Class {
         // A seam can be a shared row of a star, but not one of its last two.
         let white_stars = |seam: Set| {
             let sets = self.even.up_to(rank).iter().map(|re| all ^ re.set);
-            let sets: Vec<Set> = sets.filter(|it| it & SEAM == seam).map(|it| it ^ seam).collect();
+            let sets: Vec<Set> = sets.filter(|it| *it & SEAM == seam).map(|it| it ^ seam).collect();
             cut_into_stars(&sets, all, identity).into_iter().map(move |mut star| {
-                star.shared |= seam;
-                star.sets.iter_mut().for_each(|set| *set |= seam);
+                star.shared = star.shared | seam;
+                star.sets.iter_mut().for_each(|set| *set = *set | seam);
                 star
             })
         };
-        let white = white_stars(0).chain(white_stars(SEAM)).collect();
+        let white = white_stars(Set::EMPTY).chain(white_stars(SEAM)).collect();
         PerColour { black, white }.map(with_paths)
     }
 
@@ -110,7 +111,7 @@ impl Class {
 /// before it. Stars whose paths begin alike end up next to each other.
 fn with_paths(mut stars: Vec<Star>) -> Vec<Star> {
     for star in &mut stars {
-        star.path = members(star.shared).collect();
+        star.path = star.shared.members().collect();
         star.path.reverse();
     }
     stars.sort_by_key(|star| Reverse(star.shared));

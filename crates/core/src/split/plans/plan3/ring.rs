@@ -5,7 +5,7 @@
 //! of one parity are taken as a ring, and a rank is a *bracelet*: a set, with all that come of
 //! turning the ring or flipping it over.
 
-use crate::split::sets::{Lines, Set, members};
+use crate::split::sets::{Lines, Set};
 
 /// The sets of one size, among the lines of one parity.
 pub(super) struct Ring {
@@ -22,7 +22,7 @@ pub(super) struct Ranked {
 
 impl Ring {
     pub(super) fn new(lines: Lines, size: usize) -> Self {
-        let beads = |set| members(set).map(|bit| 1 << (lines.line(bit) / 2)).sum();
+        let beads = |set: Set| set.members().map(|bit| 1 << (lines.line(bit) / 2)).sum();
         let keyed = |set| (bracelet(beads(set), lines.count()), set);
         let mut keyed: Vec<(u32, Set)> = lines.sets_of_size(size).into_iter().map(keyed).collect();
         keyed.sort_unstable();
@@ -45,9 +45,7 @@ impl Ring {
     pub(super) fn twin(&self, set: Set) -> Set {
         // Mirror images are neighbouring bits. Line 0 is the lowest bit, and a centre line the top.
         let first = 1 - self.lines.parity();
-        let paired = ((1 << ((self.lines.count() - first) & !1)) - 1) << first;
-        let lower = paired & 0x5555 << first;
-        set & !paired | (set & lower) << 1 | set >> 1 & lower
+        set.swap_neighbours(first, (self.lines.count() - first) / 2)
     }
 }
 
