@@ -3,6 +3,7 @@
 //!     cargo bench --bench speed                  each method and kernel, against a plain backtracker
 //!     cargo bench --bench speed -- questions     other questions, against the plain count
 //!     cargo bench --bench speed -- choice        the default method, against the faster one
+//!     cargo bench --bench speed -- scaling       the same blocks of n = 26 on 1, 2, 4 and all threads
 //!     cargo bench --bench speed -- sizes         time against n, for scripts/plot.py
 //!
 //! A second argument limits each count to that many seconds. A count that passes the limit is
@@ -13,7 +14,9 @@ use std::hint::black_box;
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::{Duration, Instant};
 
-use queencount::{Board, Counter, Kernel, Method, Problem, Question, SampledBoard, Square, Survey};
+use queencount::{
+    Board, Counter, Kernel, Method, Plan, Problem, Question, SampledBoard, Square, Survey,
+};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -30,8 +33,9 @@ fn main() -> Outcome<()> {
         None => kernels(),
         Some("questions") => questions(&one_thread, limit(f64::INFINITY)?),
         Some("choice") => choice(&one_thread, limit(2.0)?),
+        Some("scaling") => scaling(),
         Some("sizes") => sizes(&one_thread, limit(10.0)?),
-        Some(other) => Err(format!("'{other}' is not questions, choice or sizes").into()),
+        Some(other) => Err(format!("'{other}' is not questions, choice, scaling or sizes").into()),
     }
 }
 
@@ -113,6 +117,36 @@ fn estimated_seconds(counter: &Counter, n: u32, limit: f64) -> Outcome<f64> {
     let mut survey = Survey::new(SampledBoard::plain(n)?, Question::Total);
     survey.duration = Some(Duration::from_secs_f64(limit));
     Ok(counter.estimate(&survey, |_| Continue(()))?.time.ok_or("no time was estimated")?.seconds)
+}
+
+/// Every thread computes the same sample, so with perfect scaling the time would stay the same.
+fn scaling() -> Outcome<()> {
+    const SAMPLED_BLOCKS: u64 = 5;
+    let plan = Plan::for_problem(&Problem::plain(26, Question::Total)?)?;
+    let block = |i: u64| plan.blocks().end * (2 * (i % SAMPLED_BLOCKS) + 1) / (2 * SAMPLED_BLOCKS);
+    // Each starts at another block, so that the threads are not in step.
+    let sample = |thread: u64| -> Result<u128, queencount::Error> {
+        let mut worker = plan.worker(Kernel::best())?;
+        Ok((0..SAMPLED_BLOCKS).map(|i| worker.subtotal(block(thread + i)).total).sum())
+    };
+    // This also has the plan prepare what it keeps for these blocks.
+    let expected = sample(0)?;
+
+    let all = Counter::new().threads();
+    let mut one_thread = None;
+    println!("| Threads | Seconds | Times one thread's pace |\n| --- | --- | --- |");
+    for threads in [1, 2, 4].into_iter().filter(|&threads| threads < all).chain([all]) {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let started = Instant::now();
+        let sums = pool.broadcast(|thread| sample(thread.index() as u64));
+        let seconds = started.elapsed().as_secs_f64();
+        if sums.iter().any(|sum| *sum != Ok(expected)) {
+            return Err(format!("not all of {threads} threads found {expected}").into());
+        }
+        let pace = threads as f64 * *one_thread.get_or_insert(seconds) / seconds;
+        println!("| {threads} | {seconds:.1} | {pace:.2} |");
+    }
+    Ok(())
 }
 
 /// Prints a line of CSV for each method and size.

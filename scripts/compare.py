@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times this checkout beside release 0.1.0, which it builds from git history. Linux only.
+"""Times this checkout beside an earlier release, which it builds from git history. Linux only.
 
 Both programs run at once on one CPU, so a noisy machine slows both alike. Whole counts must agree,
 and each is charged its own CPU time. On large boards, each program times samples of its own plan.
@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
-BASELINE = "fca0de8"
+BASELINE = "3235ed8"
 LARGEST_WHOLE = {"split": 22, "backtrack": 18}
 LARGEST = {"split": 32, "backtrack": 18}
 
@@ -57,9 +57,6 @@ def build_baseline() -> Path:
             sys.exit(f"error: this clone lacks commit {BASELINE}: try git fetch --unshallow")
         source.mkdir(parents=True, exist_ok=True)
         subprocess.run(["tar", "-x"], cwd=source, input=archive.stdout, check=True)
-        # Without this, cargo would take the folder for a member of the project's workspace.
-        with (source / "Cargo.toml").open("a") as manifest:
-            manifest.write("\n[workspace]\n")
     return build(source)
 
 
@@ -89,8 +86,8 @@ def count(commands: list[list[str]], repeats: int) -> str:
 
 
 def sample(commands: list[list[str]], seconds: int) -> str:
-    # Today's program spends its last quarter on the count, not on the time.
-    lengths = [f"--sample-for={it}s" for it in (seconds, seconds * 4 // 3)]
+    # The baseline spends three quarters of its sampling on the time, and today's program half.
+    lengths = [f"--sample-for={it}s" for it in (seconds * 4 // 3, seconds * 2)]
     both = zip(commands, lengths, strict=True)
     results = race([[it[0], "estimate", *it[1:], "--json", length] for it, length in both])
     estimates = [json.loads(output) for _, output in results]
@@ -125,12 +122,12 @@ def main() -> None:
     fast_kernels = [kernel for kernel in kernels if kernel != "portable"]
     cases = arguments.cases or [
         Case("backtrack", kernels[0], 17),
-        *(Case("split", it, n) for it in fast_kernels for n in (16, 18, 20, 21, 22, 24, 26, 28)),
+        *(Case("split", it, n) for it in fast_kernels for n in (16, *range(20, 27), 28, 29)),
     ]
     for case in cases:
         if case.kernel not in kernels:
             parser.error(f"this CPU cannot run the {case.kernel} kernel")
-    print("| Method | Kernel | n | Work | 0.1.0, seconds | Now | Times as fast |")
+    print("| Method | Kernel | n | Work | Baseline, seconds | Now | Times as fast |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for case in cases:
         print(compare(case, programs, arguments.seconds), flush=True)

@@ -49,7 +49,7 @@ def run(*command: str | int | Path, status: int | None = 0) -> str:
 
 
 def run_tests(programs: Path, name: str, *runner: str) -> None:
-    output = run(*runner, programs / "tests", "--include-ignored", f"split::cuda::tests::{name}")
+    output = run(*runner, programs / "tests", "--include-ignored", f"tests::{name}")
     passed = re.search(r"test result: ok\. [1-9]\d* passed", output)
     require(passed, f"no test ran:\n{output}")
     print(passed and passed[0])
@@ -171,7 +171,8 @@ STEPS = {step.__name__: step for step in ALL_STEPS}
 
 def pack(folder: Path, yardsticks: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for name, command in (("queencount", "build"), ("tests", "test --lib --no-run")):
+    builds = {"queencount": "build", "tests": "test --package queencount-cuda --lib --no-run"}
+    for name, command in builds.items():
         cargo = f"cargo {command} --quiet --release --locked --message-format json".split()
         messages = subprocess.check_output(cargo, cwd=PROJECT, text=True).splitlines()
         [program] = filter(None, (json.loads(line).get("executable") for line in messages))
@@ -200,7 +201,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("steps", nargs="*", metavar="STEP", help=", ".join(STEPS))
+    parser.epilog = "\n".join(f"{name:<10} {step.__doc__}" for name, step in STEPS.items())
+    parser.add_argument("steps", nargs="*", metavar="STEP", help="the steps to run, from below")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--pack", type=Path, metavar="FOLDER")
     where.add_argument("--packed", type=Path, metavar="FOLDER")

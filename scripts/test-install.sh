@@ -17,12 +17,17 @@ cargo build --quiet --release --locked
 cp "${CARGO_TARGET_DIR:-target}/release/queencount" "$scratch/baseline"
 # The dependencies are built once for all three.
 export CARGO_TARGET_DIR=$scratch/target
-cargo package --quiet --locked --no-verify
-tar -xzf "$CARGO_TARGET_DIR"/package/queencount-*.crate -C "$scratch"
+cargo package --quiet --locked --workspace --exclude queencount-python
 cd "$scratch"
+for package in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$package"; done
+# The packages of the inner crates stand in for the registry, which may not have this version yet.
+patches=()
+for crate in simd board core cuda; do
+    patches+=(--config "patch.crates-io.queencount-$crate.path='$(echo "$scratch/queencount-$crate"-*)'")
+done
 cargo install --quiet --root path --path "$project"
-cargo install --quiet --root git --git "file://$project"
-cargo install --quiet --root package --path queencount-*/
+cargo install --quiet --root git --git "file://$project" queencount
+cargo install --quiet --root package --path queencount-[0-9]*/ "${patches[@]}"
 
 # Prints the CPU time of a right count, in milliseconds.
 milliseconds() {

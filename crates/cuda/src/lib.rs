@@ -20,3 +20,10 @@ pub use device::Gpu;
 /// Each GPU is fed by this many host threads. While one prepares its next launches, those of the
 /// others keep the GPU busy.
 pub const FEEDERS_PER_GPU: usize = 4;
+
+#[cfg(not(target_os = "linux"))]
+#[test]
+#[ignore = "the stand-in for NVIDIA's driver runs only on Linux"]
+fn the_gpu_kernel() {
+    panic!("these tests need Linux");
+}

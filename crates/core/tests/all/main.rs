@@ -1,5 +1,6 @@
 //! The tests of the core.
 
+mod kernels;
 mod samples;
 mod sampling;
 mod split;

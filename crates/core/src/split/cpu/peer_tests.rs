@@ -1,8 +1,19 @@
 //! Holds the kernel's tables to the partial sums of another program, at sizes that no test can count
 //! whole.
 //!
-//! ColorSplit publishes Q(25) to Q(28) in 4096 parts each. docs/testing.md defines a part. Here a
-//! set is a mask with bit i for line i of the board.
+//! ColorSplit publishes Q(25) to Q(28) in 4096 parts each.
+//!
+//! Here a set is a mask with bit i for line i. `odd` and `even` keep the lines of that parity, and
+//! `rev` mirrors a set. Part k is the sum of orbit(R) × weight(R, C) × Black(R, C) × White(not R,
+//! not C). It runs over all C, and over the R whose twelve highest bits make the number k.
+//!
+//! - The orbit of R is R and rev R, and for even n their complements too. R counts only if it is
+//!   the least in its orbit, and orbit(R) is the number of different sets there.
+//! - The weight is 2, 1 or 0 if inv(C) is greater than, equal to or less than inv(R). These are
+//!   pairs, and compare by their first member and then by their second.
+//! - For odd n, inv(S) is the lesser of (odd S, even S) and (odd rev S, even rev S).
+//! - For even n, let h(x) be the lesser of x and its complement among the odd lines. Then inv(S) is
+//!   the pair of h(odd S) and h(rev even S), with the lesser first.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::Continue;
