@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import SupportsIndex
+from typing import SupportsIndex, cast
 
 from ._native import MAX_BOARD_N, Puzzle
 from ._types import Squares
@@ -40,13 +40,14 @@ class Board:
     def __init__(
         self, n: SupportsIndex | str, *, queens: Squares = (), blocked: Squares = ()
     ) -> None:
-        if isinstance(n, str):
+        # A size that is still a string is a mistake, and no text of a board.
+        if isinstance(n, str) and not n.strip().isdigit():
             read = Puzzle.read(n)
             puzzle = puzzle_of(
                 Board(read.n, queens=read.queens(), blocked=read.blocked()), queens, blocked
             )
         else:
-            puzzle = Puzzle(n, queens, blocked)
+            puzzle = Puzzle(cast(SupportsIndex, n), queens, blocked)
         object.__setattr__(self, "n", puzzle.n)
         object.__setattr__(self, "queens", tuple(puzzle.queens()))
         object.__setattr__(self, "blocked", tuple(puzzle.blocked()))
