@@ -30,6 +30,7 @@
 //! | Add up checkpoints | [`Ledger`] |
 //! | Recompute what they hold | [`Audit`] |
 //! | Compare with published values | [`check_answer`], [`Sequence`] |
+//! | Estimate a count up to n = 1000, or draw solutions at random | [`Survey`], [`Counter::random_solutions`] |
 //! | List, find and draw solutions | [`Board`] |
 //! | Read a placement from text, and check it | [`Placement`] |
 //!

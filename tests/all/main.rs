@@ -14,7 +14,6 @@ mod elsewhere;
 mod estimates;
 mod examples;
 #[cfg(target_os = "linux")]
-#[cfg(target_os = "linux")]
 mod gpu;
 mod long_counts;
 mod manuals;
@@ -34,11 +33,4 @@ const SHIM_SOURCES: &str = "crates/cuda/shim";
 #[ignore = "the stand-in for NVIDIA's driver runs only on Linux"]
 fn the_command_on_gpus() {
     panic!("run these tests on Linux");
-}
-
-#[cfg(not(target_os = "linux"))]
-#[test]
-#[ignore = "the stand-in for NVIDIA's driver runs only on Linux"]
-fn the_command_on_gpus() {
-    panic!("these tests need Linux");
 }

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{
-    COUNTERS, Lanes, MEMBERS, Sliced, Slices, TRANSPOSE_STEPS, Window, Work, byte_per_bit,
+    COUNTERS, Lanes, MEMBERS, Routine, Sliced, Slices, TRANSPOSE_STEPS, Window, byte_per_bit,
     register_methods,
 };
 
@@ -57,7 +57,7 @@ unsafe impl Lanes for Avx2 {
     type Vector = __m256i;
 
     #[inline(always)]
-    fn run<R>(self, work: impl Work<R>) -> R {
+    fn run<R>(self, work: impl Routine<R>) -> R {
         // SAFETY: `detect` made `self` only after it found these features.
         unsafe { work.avx2() }
     }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::avx2::Avx2;
-use super::{COUNTERS, Lanes, Sliced, Slices, Window, Work, register_methods};
+use super::{COUNTERS, Lanes, Routine, Sliced, Slices, Window, register_methods};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(Avx2);
@@ -59,7 +59,7 @@ unsafe impl Lanes for Avx512 {
     type Vector = __m512i;
 
     #[inline(always)]
-    fn run<R>(self, work: impl Work<R>) -> R {
+    fn run<R>(self, work: impl Routine<R>) -> R {
         // SAFETY: `detect` made `self` only after it found these features.
         unsafe { work.avx512() }
     }

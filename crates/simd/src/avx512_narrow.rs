@@ -8,7 +8,7 @@ use std::mem::transmute;
 
 use super::avx2::Avx2;
 use super::avx512::Avx512;
-use super::{COUNTERS, Lanes, Sliced, Slices, Window, Work, register_methods};
+use super::{COUNTERS, Lanes, Routine, Sliced, Slices, Window, register_methods};
 
 #[derive(Clone, Copy)]
 pub struct Avx512Narrow {
@@ -53,7 +53,7 @@ unsafe impl Lanes for Avx512Narrow {
     type Vector = __m256i;
 
     #[inline(always)]
-    fn run<R>(self, work: impl Work<R>) -> R {
+    fn run<R>(self, work: impl Routine<R>) -> R {
         self.wide.run(work)
     }
 

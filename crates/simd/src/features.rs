@@ -1,7 +1,7 @@
 //! Runs a piece of generic code with the instructions of one kind of vector enabled.
 
 /// A piece of code, compiled once for each instruction set. [`enabled!`](crate::enabled) makes it.
-pub trait Work<R> {
+pub trait Routine<R> {
     fn portable(self) -> R;
 
     /// # Safety
@@ -30,7 +30,7 @@ macro_rules! enabled {
         // Without this bound the closure would be called through a shim, which is not inlined.
         struct Body<R, F: FnOnce() -> R>(F);
 
-        impl<R, F: FnOnce() -> R> $crate::Work<R> for Body<R, F> {
+        impl<R, F: FnOnce() -> R> $crate::Routine<R> for Body<R, F> {
             #[inline(never)]
             fn portable(self) -> R {
                 self.0()

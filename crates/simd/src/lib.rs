@@ -17,7 +17,7 @@ pub mod portable;
 #[cfg(test)]
 mod tests;
 
-pub use features::Work;
+pub use features::Routine;
 pub use kernel::{Instructions, Kernel, KernelUnavailable, name_missing_kernels};
 
 /// Vectors of 32-bit lanes.
@@ -33,7 +33,7 @@ pub unsafe trait Lanes: Copy + Send + Sync + 'static {
     type Vector: Copy;
 
     /// Runs `work` with the instruction set enabled. Call it through [`enabled!`].
-    fn run<R>(self, work: impl Work<R>) -> R;
+    fn run<R>(self, work: impl Routine<R>) -> R;
 
     /// The first `WIDTH` of `from`.
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 use std::mem::transmute;
 
 use super::{
-    COUNTERS, Lanes, MEMBERS, Sliced, Slices, TRANSPOSE_STEPS, Window, Work, mask_per_word,
+    COUNTERS, Lanes, MEMBERS, Routine, Sliced, Slices, TRANSPOSE_STEPS, Window, mask_per_word,
     register_methods,
 };
 
@@ -72,7 +72,7 @@ unsafe impl Lanes for Neon {
     type Vector = Vector;
 
     #[inline(always)]
-    fn run<R>(self, work: impl Work<R>) -> R {
+    fn run<R>(self, work: impl Routine<R>) -> R {
         // SAFETY: `detect` made `self` only after it found NEON.
         unsafe { work.neon() }
     }

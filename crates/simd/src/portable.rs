@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::{
-    COUNTERS, Lanes, MEMBERS, Sliced, Slices, TRANSPOSE_STEPS, Window, Work, mask_per_word,
+    COUNTERS, Lanes, MEMBERS, Routine, Sliced, Slices, TRANSPOSE_STEPS, Window, mask_per_word,
 };
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ unsafe impl Lanes for Portable {
     type Vector = Vector;
 
     #[inline(always)]
-    fn run<R>(self, work: impl Work<R>) -> R {
+    fn run<R>(self, work: impl Routine<R>) -> R {
         work.portable()
     }
 

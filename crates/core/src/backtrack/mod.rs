@@ -22,4 +22,4 @@ mod tests;
 pub use cost::cost;
 pub use plans::plan1::Plan1;
 pub use plans::plan2::Plan2;
-pub use plans::symmetric::{Rotation, SymmetricPlan};
+pub use plans::symmetric::SymmetricPlan;

@@ -3,11 +3,12 @@
 //! Most problems need a single list of units. A count by square needs one for each row, and a count
 //! by class needs three. The parts and their order are frozen, like the units themselves.
 
+use queencount_board::Turn;
 use queencount_simd::Instructions;
 
 use super::name::PlanName;
 use super::version::Version::{V1, V2, V3, V4};
-use crate::backtrack::{self, Rotation, SymmetricPlan};
+use crate::backtrack::{self, SymmetricPlan};
 use crate::pairings::{self, PairingPlan};
 use crate::split::{self, SplitPlan};
 use crate::{Method, Problem, Question, Remainder, Symmetry, UnitWorker, Units, bits};
@@ -46,8 +47,8 @@ impl Part {
             };
             Self { kind, row, share: 1.0 }
         };
-        let symmetric = |rotation, share| Self {
-            kind: Kind::Symmetric(SymmetricPlan::new(n, rotation)),
+        let symmetric = |turn, share| Self {
+            kind: Kind::Symmetric(SymmetricPlan::new(n, turn)),
             row: None,
             share,
         };
@@ -56,17 +57,15 @@ impl Part {
                 let kind = Kind::Split(Box::new(split::Plan4::new(n)));
                 vec![Self { kind, row: None, share: 1.0 }]
             }
-            Question::HalfTurn => vec![symmetric(Rotation::Half, 1.0)],
+            Question::HalfTurn => vec![symmetric(Turn::Half, 1.0)],
             Question::QuarterTurn if name.version() == V4 => {
                 let kind = Kind::Pairings(PairingPlan::new(problem.size()));
                 vec![Self { kind, row: None, share: 1.0 }]
             }
-            Question::QuarterTurn => vec![symmetric(Rotation::Quarter, 1.0)],
-            Question::ByClass => vec![
-                solutions(None),
-                symmetric(Rotation::Half, 1e-4),
-                symmetric(Rotation::Quarter, 1e-7),
-            ],
+            Question::QuarterTurn => vec![symmetric(Turn::Quarter, 1.0)],
+            Question::ByClass => {
+                vec![solutions(None), symmetric(Turn::Half, 1e-4), symmetric(Turn::Quarter, 1e-7)]
+            }
             _ => match rows_to_count(problem) {
                 rows if rows.is_empty() => vec![solutions(None)],
                 rows => rows.into_iter().map(Some).map(solutions).collect(),

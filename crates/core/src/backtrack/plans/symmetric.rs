@@ -6,13 +6,7 @@
 use std::ops::BitOr;
 
 use crate::Units;
-use queencount_board::MAX_N;
-
-#[derive(Clone, Copy)]
-pub enum Rotation {
-    Half,
-    Quarter,
-}
+use queencount_board::{MAX_N, Turn};
 
 pub struct SymmetricPlan {
     orbits: Box<Orbits>,
@@ -20,8 +14,8 @@ pub struct SymmetricPlan {
 }
 
 impl SymmetricPlan {
-    pub fn new(n: usize, rotation: Rotation) -> Self {
-        let (n, orbits) = (n as u32, Box::new(Orbits::new(n as u32, rotation)));
+    pub fn new(n: usize, turn: Turn) -> Self {
+        let (n, orbits) = (n as u32, Box::new(Orbits::new(n as u32, turn)));
         // The middle row of an odd board is its own image, so its queen is at the centre.
         let start = if n % 2 == 1 { Taken::by_queen(n, (n / 2, n / 2)) } else { Taken::default() };
         let placed_orbits = if n <= 1 { 0 } else { (n / 8).max(1) };
@@ -63,12 +57,12 @@ impl Taken {
     }
 
     /// Returns `None` if the queens of the orbit attack each other.
-    fn by_orbit(n: u32, rotation: Rotation, (row, column): (u32, u32)) -> Option<Self> {
+    fn by_orbit(n: u32, turn: Turn, (row, column): (u32, u32)) -> Option<Self> {
         let (far_row, far_column) = (n - 1 - row, n - 1 - column);
         let orbit = [(row, column), (far_row, far_column), (column, far_row), (far_column, row)];
-        let orbit = match rotation {
-            Rotation::Half => &orbit[..2],
-            Rotation::Quarter => &orbit[..],
+        let orbit = match turn {
+            Turn::Half => &orbit[..2],
+            Turn::Quarter => &orbit[..],
         };
         let taken = orbit.iter().fold(Self::default(), |all, &at| all | Self::by_queen(n, at));
         let kinds = [taken.rows.into(), taken.columns.into(), taken.rising, taken.falling];
@@ -98,10 +92,10 @@ pub(in crate::backtrack) struct Orbits {
 }
 
 impl Orbits {
-    fn new(n: u32, rotation: Rotation) -> Self {
+    fn new(n: u32, turn: Turn) -> Self {
         let mut orbits = Self { n, usable: Default::default(), taken: Default::default() };
         for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
-            if let Some(taken) = Taken::by_orbit(n, rotation, (row, column)) {
+            if let Some(taken) = Taken::by_orbit(n, turn, (row, column)) {
                 orbits.usable[row as usize] |= 1 << column;
                 orbits.taken[row as usize][column as usize] = taken;
             }
