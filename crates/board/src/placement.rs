@@ -107,12 +107,14 @@ impl Square {
 /// Whether no two of `queens` share a line, on a board of up to 64. It needs no table, which
 /// matters where placements come by the million.
 fn is_peaceful(queens: &[Square]) -> bool {
-    let mut taken = [0_u128; 4];
+    let (mut rows, mut columns, mut diagonals, mut antidiagonals) = (0_u64, 0_u64, 0_u128, 0_u128);
     for &Square { row, column } in queens {
-        for (lines, line) in taken.iter_mut().zip([row, column, 63 + row - column, row + column]) {
-            *lines |= 1 << line;
-        }
+        rows |= 1 << row;
+        columns |= 1 << column;
+        diagonals |= 1 << (63 + row - column);
+        antidiagonals |= 1 << (row + column);
     }
+    let taken = [rows.into(), columns.into(), diagonals, antidiagonals];
     taken.iter().all(|lines| lines.count_ones() as usize == queens.len())
 }
 

@@ -11,14 +11,16 @@ use super::parts::Parts;
 use super::row::{are_headings, grid_on_one_line, row, rule};
 use super::serial::{adorned_serial, serial_with_point};
 use super::token::*;
-use crate::read::item::{Item, Meaning, Piece, Setting};
+use crate::read::item::{Item, List, Meaning, Piece, Setting};
 
 /// `line = bare list | row | headings | rule | log line | parts`
 ///
 /// Lines that an open bracket joins count as one.
 pub(in crate::read) fn line(text: &str) -> Vec<Piece<'_>> {
     let whole = |item| vec![Piece { text, item }];
-    if let Ok(pieces) = bare_list.parse(text) {
+    if let Some(values) = plain_list(text) {
+        whole(Item::List(List { values, setting: Setting::Bare }))
+    } else if let Ok(pieces) = bare_list.parse(text) {
         pieces
     } else if let Ok(serial) = adorned_serial.parse(text) {
         let title = Item::Title { has_numbers: true };
@@ -37,6 +39,21 @@ pub(in crate::read) fn line(text: &str) -> Vec<Piece<'_>> {
     } else {
         Parts::read(text, line)
     }
+}
+
+/// The bare lists that `queencount list` writes: small numbers with one space between them. They
+/// come by the million, so they are spared the general rule, which would give the same.
+fn plain_list(text: &str) -> Option<Vec<u32>> {
+    let mut values = Vec::with_capacity(32);
+    let digit = |byte: u8| byte.is_ascii_digit().then(|| u32::from(byte - b'0'));
+    for word in text.as_bytes().split(|&byte| byte == b' ') {
+        values.push(match *word {
+            [ones] => digit(ones)?,
+            [tens, ones] => 10 * digit(tens)? + digit(ones)?,
+            _ => return None,
+        });
+    }
+    (values.len() > 1).then_some(values)
 }
 
 /// `bare list = [padding] list [padding]`, or a line of a vector of R, such as `[1] 2 4 1 3`.
