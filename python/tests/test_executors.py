@@ -176,6 +176,8 @@ def test_a_worker_that_hangs_costs_only_its_task(cluster, monkeypatch):
 
 def test_a_slow_worker_hands_back_what_it_has_no_time_for(cluster, monkeypatch):
     monkeypatch.setattr(_dispatch, "SECONDS_PER_TASK", 0)
+    monkeypatch.setattr(_pace, "FEWEST_SECONDS_PER_TASK", 20)
+    monkeypatch.setattr(_worker, "FEWEST_BLOCKS_PER_THREAD", 1)
     left = []
 
     def note_what_is_left(task):
@@ -183,8 +185,8 @@ def test_a_slow_worker_hands_back_what_it_has_no_time_for(cluster, monkeypatch):
         left.append(len(task.blocks) - len(records))
         return records
 
-    with cluster(note_what_is_left) as pool:
-        assert queencount.count(14, method="backtrack", executor=pool) == 365_596
+    with cluster(note_what_is_left, workers=1) as pool:
+        assert queencount.count(14, executor=pool) == 365_596
     assert max(left) > 0
 
 
