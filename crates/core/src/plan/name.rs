@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::choice::faster_method;
 use super::version::Version::{self, V1, V2, V3, V4};
-use crate::split::{Plan3, Plan4};
+use crate::split::Plan3;
 use crate::{Method, Problem, Question};
 use queencount_board::{Error, MAX_N};
 
@@ -123,11 +123,7 @@ fn has_version_3(problem: &Problem, method: Method) -> bool {
 }
 
 fn has_version_4(problem: &Problem, method: Method) -> bool {
-    method == Method::Split
-        && match problem.question() {
-            Question::HalfTurn => Plan4::serves(problem.size() as usize),
-            question => question == Question::QuarterTurn,
-        }
+    method == Method::Split && problem.question().is_of_a_turn()
 }
 
 /// A problem, with as much of its plan as the user has chosen.

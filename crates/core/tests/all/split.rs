@@ -177,11 +177,11 @@ fn sampled_pieces_of_boards_with_queens_and_blocks_equal_the_reference() {
 
 #[test]
 fn every_unit_of_small_folded_boards_equals_the_reference() {
-    for n in 4..=23 {
+    for n in 0..=23 {
         let plan = &Plan4::new(n as usize);
         let expected: Vec<u128> =
             (0..plan.units()).map(|it| reference::unit(plan, it).total).collect();
-        let published = Sequence::HalfTurn.published(n).unwrap().count;
+        let published = if n == 0 { 1 } else { Sequence::HalfTurn.published(n).unwrap().count };
         assert_eq!(expected.iter().sum::<u128>(), published, "n = {n}");
         for kernel in kernels() {
             let mut worker = worker(plan, kernel);

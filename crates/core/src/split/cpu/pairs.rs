@@ -181,7 +181,7 @@ impl<V: Slices> PairCounter<V> {
         macro_rules! by_empty_files {
             ($($empty:literal)*) => {
                 match targets.empty {
-                    $($empty => by_empty_files!(@ $empty),)*
+                    $($empty if V::UNROLLS => by_empty_files!(@ $empty),)*
                     _ => by_empty_files!(@ targets.empty),
                 }
             };
@@ -248,7 +248,7 @@ impl<V: Slices, const N: usize> Nodes<'_, V, N> {
         macro_rules! unrolled {
             ($($high:literal)*) => {
                 let mut allowing = [first; [0, $($high),*].len()];
-                if windows.len() <= allowing.len() {
+                if V::UNROLLS && windows.len() <= allowing.len() {
                     $(
                         let Some(crossing) = windows.get($high) else { return };
                         // SAFETY: the caller vouches for the targets of this file.
@@ -270,8 +270,8 @@ impl<V: Slices, const N: usize> Nodes<'_, V, N> {
     #[inline(always)]
     fn pick(&self, crossing: &[Window; 2]) -> [V::Words; N] {
         let mut words = [self.v.pick(&self.sliced[0], crossing, self.picks); N];
-        for i in 1..N {
-            words[i] = self.v.pick(&self.sliced[i], crossing, self.picks);
+        for (words, sliced) in words.iter_mut().zip(self.sliced).skip(1) {
+            *words = self.v.pick(sliced, crossing, self.picks);
         }
         words
     }
@@ -283,13 +283,13 @@ impl<V: Slices, const N: usize> Nodes<'_, V, N> {
     #[inline(always)]
     unsafe fn add_file(&self, high: usize, crossing: &[Window; 2], allowing: &mut [[V::Words; N]]) {
         let v = self.v;
-        allowing[high] = self.pick(crossing);
-        for low in 0..high {
+        let own = self.pick(crossing);
+        allowing[high] = own;
+        for (low, other) in allowing[..high].iter().enumerate() {
             // With one file's words swapped, one AND serves both orders of the rows.
-            let mut ways = v.count_common(allowing[low][0], v.swap(allowing[high][0]));
+            let mut ways = v.count_common(other[0], v.swap(own[0]));
             for i in 1..N {
-                ways =
-                    v.add_counts(ways, v.count_common(allowing[low][i], v.swap(allowing[high][i])));
+                ways = v.add_counts(ways, v.count_common(other[i], v.swap(own[i])));
             }
             // SAFETY: the caller vouches for this target and its offsets.
             unsafe {

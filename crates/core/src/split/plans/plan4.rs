@@ -9,7 +9,6 @@ use super::bound::can_share_a_colour;
 use super::grid::Grids;
 use super::plan1::stars::{choose_paths, cut_into_stars, first_sets};
 use crate::Units;
-use crate::split::fold::LARGEST_FOLDED;
 use crate::split::job::{Job, RowWeights, SplitPlan};
 use crate::split::layout::Fold;
 use crate::split::layout::{Layout, PerColour};
@@ -31,13 +30,7 @@ struct Class {
 }
 
 impl Plan4 {
-    /// Smaller boards have no odd row in their upper half.
-    pub fn serves(n: usize) -> bool {
-        (4..=LARGEST_FOLDED).contains(&n)
-    }
-
     pub fn new(n: usize) -> Self {
-        assert!(Self::serves(n), "plan 4 cannot count n = {n}");
         let layout = Layout::folded(n);
         let (mut classes, mut grids) = (Vec::new(), Grids::default());
         for in_re in 0..=layout.even_rows.count() {
@@ -75,7 +68,7 @@ impl Class {
             return None;
         }
         let mut all_ro = odd.sets_of_size(in_ro);
-        if layout.fold == Fold::Even && (in_re, in_ro) == of_white {
+        if layout.fold == Fold::Even && (in_re, in_ro) == of_white && n > 0 {
             all_ro.retain(|ro| ro.has(odd.count() - 1));
         }
         let stars = PerColour {
@@ -95,8 +88,10 @@ impl SplitPlan for Plan4 {
         let (layout, grid) = (&self.layout, self.grids.holding(unit));
         let class = &self.classes[grid.class];
         // On an odd board, white's sets are ranked star by star, and a Ce has the rank of its
-        // complement.
-        let tied = sets_of(&class.stars.white).nth(grid.rank).filter(|_| layout.fold == Fold::Odd);
+        // complement. The empty board's only term is its own image too.
+        let tied = sets_of(&class.stars.white)
+            .nth(grid.rank)
+            .filter(|_| layout.fold == Fold::Odd || layout.n == 0);
         let runs = class.stars.as_ref().zip(grid.cuts).map(|(stars, cut)| {
             let mut stars = first_sets(stars, cut.sets);
             choose_paths(&mut stars);
