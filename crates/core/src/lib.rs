@@ -22,6 +22,7 @@
 //! `queencount` crate has them.
 
 mod answer;
+#[doc(hidden)]
 pub mod backtrack;
 mod dice;
 mod method;
@@ -32,6 +33,7 @@ mod published;
 mod remainder;
 pub mod sampling;
 mod shard;
+#[doc(hidden)]
 pub mod split;
 mod subtotal;
 mod units;

@@ -60,7 +60,7 @@
 //! 1. A plan in [`plans`] turns the unit's number into a [`Job`](job::Job), which has one Ce, and
 //!    into a run of Re and a run of Ro. It leaves out terms that are images of others under a
 //!    symmetry of the board, and gives the rest a weight.
-//! 2. [`reference`] sums those terms just as the formula says. Read it first.
+//! 2. [`mod@reference`] sums those terms just as the formula says. Read it first.
 //! 3. [`cpu`] sums them far faster, in vector lanes, and `queencount-cuda` takes the same steps on a GPU.
 
 mod cost;

@@ -38,7 +38,7 @@ fn kept(sets: &[Ranked], ce: Set) -> &[Ranked] {
 }
 
 impl Plan2 {
-    /// `board` is up to [`MAX_N`](crate::MAX_N). If `row` is given, it must be empty, and the plan
+    /// `board` is up to [`MAX_N`](queencount_board::MAX_N). If `row` is given, it must be empty, and the plan
     /// counts by the column of its queen.
     pub fn new(board: &Board, row: Option<usize>) -> Self {
         let (layout, rules) = orientation::choose(board, row);
