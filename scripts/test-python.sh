@@ -2,7 +2,7 @@
 # Lints the Python package, builds its wheel, and tests that in a fresh environment outside the
 # checkout. The test tools need Python 3.11 or later.
 #
-# It compiles only the bindings if `cargo test --workspace` and `cargo build --release` came first.
+# It reuses the command if `cargo build --release` came first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

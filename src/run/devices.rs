@@ -58,7 +58,10 @@ pub(super) struct Devices<'a> {
 impl Devices<'_> {
     /// How many blocks a CPU thread takes at once, out of this many `blocks`.
     pub(super) fn cpu_chunk(&self, plan: &dyn Schedulable, blocks: u64) -> u64 {
-        (blocks / CHUNKS_PER_THREAD / self.threads.max(1) as u64).clamp(1, plan.cpu_chunk())
+        // A thread that works alone has no other to finish together with.
+        let is_alone = self.threads == 1 && self.gpus.is_empty();
+        let chunks = if is_alone { 1 } else { CHUNKS_PER_THREAD * self.threads.max(1) as u64 };
+        (blocks / chunks).clamp(1, plan.cpu_chunk())
     }
 
     /// The same for a thread that feeds a GPU.

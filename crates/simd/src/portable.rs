@@ -160,7 +160,7 @@ impl Slices for Portable {
 
     #[inline(always)]
     fn add_counts(self, a: Bytes, b: Bytes) -> Bytes {
-        bytewise(a, b, |a, b| a + b)
+        bytewise(a, b, u8::wrapping_add)
     }
 
     #[inline(always)]
@@ -176,8 +176,8 @@ impl Slices for Portable {
     #[inline(always)]
     fn accumulate(self, mut to: Self::Totals, counts: Bytes, on: Self::Switches) -> Self::Totals {
         for (i, total) in to.iter_mut().enumerate() {
-            *total = total
-                .saturating_add(u16::from((counts[0][i] & on[0][i]) + (counts[1][i] & on[1][i])));
+            let both = (counts[0][i] & on[0][i]).wrapping_add(counts[1][i] & on[1][i]);
+            *total = total.saturating_add(both.into());
         }
         to
     }

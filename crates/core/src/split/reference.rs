@@ -63,32 +63,46 @@ fn table(
     if layout.fold == Fold::Even {
         table_rows.append(&mut seed_rows);
     }
-    let seed_squares = squares(layout, open, &seed_rows, &layout.seed_columns);
+    let mut seed_squares = squares(layout, open, &seed_rows, &layout.seed_columns);
+    seed_squares.iter_mut().for_each(|row| row.retain(|it| seed_columns.holds(it.columns)));
     let table_squares = squares(layout, open, &table_rows, &layout.table_columns);
     let mut ways = vec![0; layout.table_columns.all().index() + 1];
-    let start = Taken { columns: layout.seed_columns.all() ^ seed_columns, diagonals: [0, 0] };
-    place(&seed_squares, start, &mut |seed| {
-        let start = Taken { columns: Set::EMPTY, ..seed };
-        place(&table_squares, start, &mut |all| ways[all.columns.index()] += 1);
+    place(&seed_squares, Taken::default(), &mut |seed| {
+        let seed = Taken { columns: Set::EMPTY, ..seed };
+        let safe = |row: &Vec<Taken>| row.iter().copied().filter(|&it| seed.allows(it)).collect();
+        let safe_squares: Vec<Vec<Taken>> = table_squares.iter().map(safe).collect();
+        place(&safe_squares, seed, &mut |all| ways[all.columns.index()] += 1);
     });
     ways
 }
 
 /// The lines that some queens take.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Taken {
     columns: Set,
     diagonals: [u64; 2],
 }
 
+impl Taken {
+    #[inline]
+    fn allows(self, other: Self) -> bool {
+        let shared = |i: usize| self.diagonals[i] & other.diagonals[i];
+        (self.columns & other.columns).is_empty() & (shared(0) | shared(1) == 0)
+    }
+
+    #[inline]
+    fn with(self, other: Self) -> Self {
+        let both = |i: usize| self.diagonals[i] | other.diagonals[i];
+        Self { columns: self.columns | other.columns, diagonals: [both(0), both(1)] }
+    }
+}
+
 /// Puts a queen on a square of each of `rows`, in every way.
 fn place(rows: &[Vec<Taken>], taken: Taken, found: &mut impl FnMut(Taken)) {
     let Some((squares, later_rows)) = rows.split_first() else { return found(taken) };
-    let Taken { columns, diagonals: [sums, differences] } = taken;
-    for &Taken { columns: column, diagonals: [sum, difference] } in squares {
-        if !columns.holds(column) & (sums & sum | differences & difference == 0) {
-            let diagonals = [sums | sum, differences | difference];
-            place(later_rows, Taken { columns: columns | column, diagonals }, found);
+    for &queen in squares {
+        if taken.allows(queen) {
+            place(later_rows, taken.with(queen), found);
         }
     }
 }
