@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times this checkout beside an earlier release, which it builds from git history. Linux only.
 
-Both programs run at once on one CPU, so a noisy machine slows both alike. Whole counts must agree,
-and each is charged its own CPU time. On large boards, each program times samples of its own plan.
+Both programs run at once on one CPU, so a noisy machine slows both alike. Each is charged its own
+CPU time, and their results must agree. On large boards they count the same small shard.
 
     scripts/compare.py                                     every case that this CPU can run
     scripts/compare.py split:avx2:21 backtrack:avx512:17   chosen cases
@@ -10,18 +10,19 @@ and each is charged its own CPU time. On large boards, each program times sample
 
 import argparse
 import json
-import math
 import os
 import re
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 BASELINE = "3235ed8"
-LARGEST_WHOLE = {"split": 22, "backtrack": 18}
-LARGEST = {"split": 32, "backtrack": 18}
+LARGEST_WHOLE = {"split": 20, "backtrack": 18}
+MOST_SHARDS = 200_000
+LARGEST = {"split": 30, "backtrack": 18}
 
 
 @dataclass(frozen=True)
@@ -85,23 +86,24 @@ def count(commands: list[list[str]], repeats: int) -> str:
     return f"whole | {old / repeats:.3g} | {new / repeats:.3g} | {old / new:.2f}"
 
 
-def sample(commands: list[list[str]], seconds: int) -> str:
-    # The baseline spends three quarters of its sampling on the time, and today's program half.
-    lengths = [f"--sample-for={it}s" for it in (seconds * 4 // 3, seconds * 2)]
-    both = zip(commands, lengths, strict=True)
-    results = race([[it[0], "estimate", *it[1:], "--json", length] for it, length in both])
-    estimates = [json.loads(output) for _, output in results]
-    # An estimate goes by the clock, and each program had half of the CPU.
-    old, new = (it["seconds"] / 2 for it in estimates)
-    error = old / new * math.hypot(*(it["seconds_error"] / it["seconds"] for it in estimates))
-    return f"sampled | {old:.3g} | {new:.3g} | {old / new:.2f} ± {error:.2f}"
+def share(commands: list[list[str]], shard: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("old", "new")]
+        both = zip(commands, files, strict=True)
+        results = race([[*it, f"--shard={shard}", f"--checkpoint={file}"] for it, file in both])
+        records = [set(re.findall(r"^\d+ \d+", it.read_text(), re.MULTILINE)) for it in files]
+    if records[0] != records[1] or not records[0]:
+        sys.exit(f"error: the two programs disagree on {' '.join(commands[0][1:])}")
+    (old, _), (new, _) = results
+    return f"{len(records[0])} blocks | {old:.3g} | {new:.3g} | {old / new:.2f}"
 
 
-def compare(case: Case, programs: list[Path], seconds: int) -> str:
+def compare(case: Case, programs: list[Path]) -> str:
     options = [str(case.n), "--method", case.method, "--kernel", case.kernel, "--threads=1", "-q"]
     commands = [[str(program), *options] for program in programs]
     if case.n > LARGEST_WHOLE[case.method]:
-        times = sample(commands, seconds)
+        # The work grows about five times for each step of n.
+        times = share(commands, f"1/{min(5 ** (case.n - 20), MOST_SHARDS)}")
     else:
         # Small counts are repeated, so that the start of a process does not decide the ratio.
         repeats = max(1, min(200, 4 ** (19 - case.n))) if case.method == "split" else 1
@@ -114,7 +116,6 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("cases", nargs="*", type=parse_case, metavar="METHOD:KERNEL:N")
-    parser.add_argument("--seconds", type=int, default=60, help="how long to sample a large board")
     arguments = parser.parse_args()
 
     programs = [build_baseline(), build(PROJECT)]
@@ -130,7 +131,7 @@ def main() -> None:
     print("| Method | Kernel | n | Work | Baseline, seconds | Now | Times as fast |")
     print("| --- | --- | --- | --- | --- | --- | --- |")
     for case in cases:
-        print(compare(case, programs, arguments.seconds), flush=True)
+        print(compare(case, programs), flush=True)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{
-    COUNTERS, Lanes, MEMBERS, Routine, Sliced, Slices, TRANSPOSE_STEPS, Window, byte_per_bit,
-    register_methods,
+    COUNTERS, Lanes, MEMBERS, Routine, Sliced, Slices, Window, byte_per_bit, register_methods,
 };
 
 #[derive(Clone, Copy)]
@@ -15,7 +14,12 @@ pub struct Avx2(());
 
 const GROUP_BYTES: [u8; 16] = [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15];
 const SWAP_NEIGHBOURS: [u8; 16] = [1, 0, 3, 2, 5, 4, 7, 6, 9, 8, 11, 10, 13, 12, 15, 14];
-const REVERSE_QUADWORDS: [u8; 16] = [7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8];
+const GROUP_BYTES_REVERSED: [u8; 16] = [15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0];
+/// Exchanging the bits under each mask with those so far above them transposes the low nibbles of
+/// four bytes, and their high nibbles.
+const TRANSPOSE_NIBBLES: [(i32, i32); 2] = [(7, 0x00aa_00aa), (14, 0x0000_cccc)];
+/// The same about the other diagonal, which reverses the order of the words and that of the lanes.
+const FLIP_NIBBLES: [(i32, i32); 2] = [(9, 0x0055_0055), (18, 0x0000_3333)];
 const BITS_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 impl Avx2 {
@@ -32,11 +36,11 @@ impl Avx2 {
             _mm256_broadcastsi128_si256(transmute::<[u8; 16], __m128i>(bytes))
         }
         // Exchanges the bits under `mask` with those `distance` above them.
-        fn exchange_bits(self, a: __m256i, distance: i32, mask: i64) -> __m256i {
+        fn exchange_bits(self, a: __m256i, distance: i32, mask: i32) -> __m256i {
             let distance = _mm_cvtsi32_si128(distance);
-            let differ = _mm256_xor_si256(a, _mm256_srl_epi64(a, distance));
-            let differ = _mm256_and_si256(differ, _mm256_set1_epi64x(mask));
-            _mm256_xor_si256(_mm256_xor_si256(a, differ), _mm256_sll_epi64(differ, distance))
+            let differ = _mm256_xor_si256(a, _mm256_srl_epi32(a, distance));
+            let differ = _mm256_and_si256(differ, _mm256_set1_epi32(mask));
+            _mm256_xor_si256(_mm256_xor_si256(a, differ), _mm256_sll_epi32(differ, distance))
         }
     }
 }
@@ -102,19 +106,19 @@ impl Slices for Avx2 {
 
     register_methods! {
         fn clear_bits<const REVERSED: bool>(self, a: __m256i) -> [[u8; 32]; 2] {
-            // Gather byte k of all lanes into quadword k, then transpose each 8 by 8 bits.
-            let a = _mm256_shuffle_epi8(a, self.in_both_halves(GROUP_BYTES));
-            let order = if REVERSED { [3, 7, 2, 6, 1, 5, 0, 4] } else { [0, 4, 1, 5, 2, 6, 3, 7] };
-            let mut a = self.select(a, transmute::<[u32; 8], __m256i>(order));
-            for (distance, mask) in TRANSPOSE_STEPS {
-                a = self.exchange_bits(a, distance as i32, mask as i64);
-            }
-            if REVERSED {
-                a = _mm256_shuffle_epi8(a, self.in_both_halves(REVERSE_QUADWORDS));
+            // Each half of the vector becomes one nibble of every word. Gather byte k of its four
+            // lanes into doubleword k, and transpose each 4 by 4 bits there.
+            let (order, steps) = if REVERSED { (GROUP_BYTES_REVERSED, FLIP_NIBBLES) } else { (GROUP_BYTES, TRANSPOSE_NIBBLES) };
+            let mut a = _mm256_shuffle_epi8(a, self.in_both_halves(order));
+            for (distance, mask) in steps {
+                a = self.exchange_bits(a, distance, mask);
             }
             let nibble = _mm256_set1_epi8(15);
-            let nibbles = [self.without(nibble, a), self.without(nibble, _mm256_srli_epi16::<4>(a))];
-            transmute::<[__m256i; 2], [[u8; 32]; 2]>(nibbles)
+            let (low, high) = (self.without(nibble, a), self.without(nibble, _mm256_srli_epi16::<4>(a)));
+            let (first, second) = if REVERSED { (high, low) } else { (low, high) };
+            let words = [_mm256_unpacklo_epi32(first, second), _mm256_unpackhi_epi32(first, second)];
+            let [[a, c], [b, d]] = transmute::<[__m256i; 2], [[__m128i; 2]; 2]>(words);
+            transmute::<[__m128i; 4], [[u8; 32]; 2]>([a, b, c, d])
         }
         fn pick(self, sliced: &Sliced<[[u8; 32]; 2]>, windows: &[Window; 2], picks: __m256i) -> [__m256i; 2] {
             let mut words = [picks; 2];

@@ -94,7 +94,7 @@ pub const COUNTERS: usize = 16;
 /// The planes of a vector of nodes, 32 words for each of their two masks. A [`Window`] may reach past
 /// either end of its planes, so there is a margin on each side. What it sees there is junk.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Sliced<P> {
     before: P,
     pub planes: [P; 2],

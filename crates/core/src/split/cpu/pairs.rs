@@ -248,7 +248,7 @@ impl<V: Slices, const N: usize> Nodes<'_, V, N> {
         macro_rules! unrolled {
             ($($high:literal)*) => {
                 let mut allowing = [first; [0, $($high),*].len()];
-                if V::UNROLLS && windows.len() <= allowing.len() {
+                if windows.len() <= allowing.len() {
                     $(
                         let Some(crossing) = windows.get($high) else { return };
                         // SAFETY: the caller vouches for the targets of this file.
