@@ -135,8 +135,6 @@ impl Window {
 
 /// Bit-sliced counting: a *word* holds one bit from each lane of a [`Lanes::Vector`].
 pub trait Slices: Lanes {
-    /// Whether its operations are so short that loops over them gain from being unrolled.
-    const UNROLLS: bool = true;
     /// The widest vectors that the same CPU has, for work in which every lane is used.
     type Widest: Lanes;
     /// 32 words.

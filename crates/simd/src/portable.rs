@@ -100,7 +100,6 @@ unsafe impl Lanes for Portable {
 }
 
 impl Slices for Portable {
-    const UNROLLS: bool = false;
     type Widest = Self;
     type Planes = [u8; 32];
     type Picks = [[u8; 2]; COUNTERS];

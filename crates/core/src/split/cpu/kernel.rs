@@ -203,7 +203,7 @@ fn seeds_that_fit<V: Slices>(seeds: usize, stored: &[Lists<V>]) -> usize {
 fn seeds_per_batch(layout: &Layout) -> usize {
     match layout.table_columns.count() {
         _ if layout.fold == Fold::Odd => 256,
-        ..=14 => 1024,
+        ..=14 => 2048,
         15 => 512,
         _ => 192,
     }

@@ -4,7 +4,7 @@
 
 use std::hint::select_unpredictable;
 
-use queencount_simd::{Lanes, Slices, enabled};
+use queencount_simd::{Lanes, enabled};
 
 use crate::split::layout::{DEAD, Masks};
 use crate::split::routes::Level;
@@ -36,7 +36,7 @@ pub(super) struct Lists<V: Lanes> {
     longest: usize,
 }
 
-impl<V: Slices> Lists<V> {
+impl<V: Lanes> Lists<V> {
     pub(super) fn new() -> Self {
         Self {
             masks: [Vec::new(), Vec::new()],
@@ -107,7 +107,7 @@ impl<V: Slices> Lists<V> {
         macro_rules! by_size {
             ($($size:literal)*) => {
                 match level.size() {
-                    $($size if V::UNROLLS => enabled!(v, self.fill(v, before, level, $size, queens, first, enough)),)*
+                    $($size => enabled!(v, self.fill(v, before, level, $size, queens, first, enough)),)*
                     size => enabled!(v, self.fill(v, before, level, size, queens, first, enough)),
                 }
             };

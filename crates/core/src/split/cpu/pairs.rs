@@ -181,7 +181,7 @@ impl<V: Slices> PairCounter<V> {
         macro_rules! by_empty_files {
             ($($empty:literal)*) => {
                 match targets.empty {
-                    $($empty if V::UNROLLS => by_empty_files!(@ $empty),)*
+                    $($empty => by_empty_files!(@ $empty),)*
                     _ => by_empty_files!(@ targets.empty),
                 }
             };

@@ -4,7 +4,7 @@
 //! first written down, with no branch for a short list, and then made in loops of their own.
 
 use super::lists::{Lists, Span};
-use queencount_simd::Slices;
+use queencount_simd::Lanes;
 
 /// Where a visit starts, and to which list the vectors belong.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +23,7 @@ impl Visits {
     /// Covers every list once, and numbers them from `first`. Returns the visits to two vectors, and
     /// those to a single vector.
     #[inline(always)]
-    pub(super) fn cover<V: Slices>(&mut self, lists: &Lists<V>, first: usize) -> [&[Visit]; 2] {
+    pub(super) fn cover<V: Lanes>(&mut self, lists: &Lists<V>, first: usize) -> [&[Visit]; 2] {
         let (spans, vectors) = (lists.spans(), lists.masks()[0].len());
         // Visits are written before it is known that they are needed.
         let doubles = with_capacity(&mut self.doubles, vectors / 2 + 2);
