@@ -26,7 +26,7 @@ for crate in simd board core cuda; do
     patches+=(--config "patch.crates-io.queencount-$crate.path='$(echo "$scratch/queencount-$crate"-*)'")
 done
 cargo install --quiet --root path --path "$project"
-cargo install --quiet --root git --git "file://$project" queencount
+cargo install --quiet --root git --git "file://$project"
 cargo install --quiet --root package --path queencount-[0-9]*/ "${patches[@]}"
 
 # Prints the CPU time of a right count, in milliseconds.
