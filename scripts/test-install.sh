@@ -17,7 +17,7 @@ cargo build --quiet --release --locked
 cp "${CARGO_TARGET_DIR:-target}/release/queencount" "$scratch/baseline"
 # The dependencies are built once for all three.
 export CARGO_TARGET_DIR=$scratch/target
-cargo package --quiet --locked --workspace --exclude queencount-python
+cargo package --quiet --locked --workspace
 cd "$scratch"
 for package in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$package"; done
 # The packages of the inner crates stand in for the registry, which may not have this version yet.
