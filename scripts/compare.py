@@ -103,7 +103,8 @@ def compare(case: Case, programs: list[Path]) -> str:
     commands = [[str(program), *options] for program in programs]
     if case.n > LARGEST_WHOLE[case.method]:
         # The work grows about five times for each step of n.
-        times = share(commands, f"1/{min(5 ** (case.n - 20), MOST_SHARDS)}")
+        shards = min(5 ** (case.n - 20), MOST_SHARDS)
+        times = share(commands, f"{shards // 2}/{shards}")
     else:
         # Small counts are repeated, so that the start of a process does not decide the ratio.
         repeats = max(1, min(200, 4 ** (19 - case.n))) if case.method == "split" else 1

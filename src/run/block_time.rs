@@ -16,8 +16,9 @@ const LONGEST_BLOCK_SECONDS: f64 = 15.0 * 60.0;
 const FEWEST_SLOW_BY_BACKTRACKING: usize = 21;
 const FEWEST_SLOW_BY_SPLIT: usize = 29;
 
-/// From n = 30 on, plans 1 and 3 of the split have blocks of about this much work for AVX-512.
-const LARGE_PLAIN_BLOCK_SECONDS: f64 = 100.0;
+/// From n = 30 on, plans 1 and 3 of the split have blocks of about this much work for AVX-512. So has
+/// the half turn of the largest even boards.
+const LARGE_BLOCK_SECONDS: f64 = 100.0;
 
 impl Counter {
     /// Fails if a block of `plan` would take this counter too long.
@@ -50,11 +51,13 @@ impl Counter {
 fn block_seconds(plan: &PlanName) -> f64 {
     let problem = plan.problem();
     if problem.question().is_of_a_turn() {
-        return 0.0;
+        let is_large =
+            problem.question() == Question::HalfTurn && matches!(problem.size(), 40 | 42 | 44);
+        return if is_large { LARGE_BLOCK_SECONDS } else { 0.0 };
     }
     if plan.version() != Version::V2 {
         let is_large = plan.method() == Method::Split && problem.size() >= 30;
-        return if is_large { LARGE_PLAIN_BLOCK_SECONDS } else { 0.0 };
+        return if is_large { LARGE_BLOCK_SECONDS } else { 0.0 };
     }
     let plain = || Board::new(problem.size()).expect("only turns are counted on larger boards");
     let board = problem.constraints().cloned().unwrap_or_else(plain);

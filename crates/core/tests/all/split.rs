@@ -216,13 +216,13 @@ fn assert_folded_samples_equal_the_reference(sizes: &[usize]) {
 
 #[test]
 fn sampled_pieces_of_folded_boards_equal_the_reference() {
-    assert_folded_samples_equal_the_reference(&[28, 31, 32, 33, 34, 35, 36, 37, 39, 41, 43]);
+    assert_folded_samples_equal_the_reference(&[28, 31, 32, 33, 34, 35, 36, 37, 38, 39, 41, 43]);
 }
 
 #[test]
 #[ignore = "takes a minute, and a few gigabytes"]
 fn sampled_pieces_of_the_largest_even_folded_boards_equal_the_reference() {
-    assert_folded_samples_equal_the_reference(&[38, 40, 42, 44]);
+    assert_folded_samples_equal_the_reference(&[40, 42, 44]);
 }
 
 /// This covers the largest boards quickly, on which the masks have no bit to spare.

@@ -85,7 +85,8 @@ pub(super) struct Colour<'a, V: Slices> {
     /// for each row that the column's queen may have, and each gets tables of its own.
     pub(super) groups: Vec<SeedGroup>,
     /// For each row of the board, its squares on the table columns. A seam has two lots of them,
-    /// and so has each row of an odd folded board.
+    /// and so has each row of an odd folded board. On an even folded board, the shares of each
+    /// row follow.
     pub(super) queens: Vec<Vec<Queens>>,
     pub(super) routes: Routes,
     /// There are none if the colour has under two table rows, and so no pairs to count.
@@ -103,8 +104,9 @@ pub(super) struct SeedGroup {
 /// Where the search for some tables starts.
 pub(super) struct Start<'a> {
     pub(super) seeds: Cow<'a, [Masks]>,
-    /// The seed rows that have no queen yet, because the board has no seed columns.
-    pub(super) rows: Vec<usize>,
+    /// The seed rows that have no queen yet, because the board has no seed columns. The search is
+    /// made once for each entry, since the first row may be cut into shares.
+    pub(super) rows: Vec<Vec<usize>>,
 }
 
 impl<'a, V: Slices> Colour<'a, V> {
@@ -138,6 +140,17 @@ impl<'a, V: Slices> Colour<'a, V> {
             }
         }
 
+        if layout.fold == Fold::Even {
+            let shares = shares_of_a_row(layout);
+            for (row, share) in
+                (0..layout.n / 2).flat_map(|row| (0..shares).map(move |it| (row, it)))
+            {
+                let all = queens_in(layout, row, 0);
+                let own = |bit: usize| if bit % shares == share { all[bit] } else { [DEAD; 2] };
+                queens.push(vec![std::array::from_fn(own)]);
+            }
+        }
+
         let has_pairs = table_queens >= 2;
         let routes = Routes::leading_to(wanted, &layout.table_columns, 2 * usize::from(has_pairs));
         let targets = has_pairs.then(|| Targets::new(&routes, layout, table_rows));
@@ -153,12 +166,27 @@ impl<'a, V: Slices> Colour<'a, V> {
     /// This colour's seeds fill the rows that the other colour's table rows `other` leave free.
     pub(super) fn start<'s>(&self, group: &'s SeedGroup, other: Set) -> Start<'s> {
         let rows = self.seed_rows.all() ^ other;
-        match self.layout.fold {
-            Fold::Even => {
-                Start { seeds: Cow::Borrowed(&[[0; 2]]), rows: self.seed_rows.lines(rows) }
-            }
-            _ => Start { seeds: group.seeds.of(rows), rows: Vec::new() },
+        if self.layout.fold != Fold::Even {
+            return Start { seeds: group.seeds.of(rows), rows: vec![Vec::new()] };
         }
+        let (rows, shares) = (self.seed_rows.lines(rows), shares_of_a_row(self.layout));
+        let with_share = |share| {
+            let first = rows.first().map(|row| self.layout.n + row * shares + share);
+            first.into_iter().chain(rows.iter().skip(1).copied()).collect()
+        };
+        let rows = (0..if rows.is_empty() { 1 } else { shares }).map(with_share).collect();
+        Start { seeds: Cow::Borrowed(&[[0; 2]]), rows }
+    }
+}
+
+/// An even folded board has a single seed, so batches of seeds cannot bound its lists. Instead the
+/// first queen is kept to one share of its row at a time.
+fn shares_of_a_row(layout: &Layout) -> usize {
+    match layout.n {
+        ..=36 => 1,
+        38 => 3,
+        40 => 8,
+        _ => layout.table_columns.count(),
     }
 }
 

@@ -59,16 +59,20 @@ impl<V: Slices> TableMaker<V> {
         after_piece: AfterPiece,
     ) -> ControlFlow<()> {
         let Some(targets) = side.colour.targets.as_ref().filter(|_| !seeds.is_empty()) else {
-            self.place_every_queen(side, seeds, rows, out);
+            out.fill([C::default(); COUNTERS]);
+            rows.iter().for_each(|first_rows| self.place_every_queen(side, seeds, first_rows, out));
             return after_piece(1.0);
         };
         self.pairs.totals.resize(targets.cells(), self.v.zero_totals());
-        for (i, batch) in evenly(seeds, seeds_per_batch(side.colour.layout)).enumerate() {
+        let batches = evenly(seeds, seeds_per_batch(side.colour.layout));
+        for (i, (batch, first_rows)) in
+            batches.flat_map(|it| rows.iter().map(move |rows| (it, rows))).enumerate()
+        {
             match i {
-                0 => self.extend::<C, false>(side, batch, rows, targets, out),
-                _ => self.extend::<C, true>(side, batch, rows, targets, out),
+                0 => self.extend::<C, false>(side, batch, first_rows, targets, out),
+                _ => self.extend::<C, true>(side, batch, first_rows, targets, out),
             }
-            after_piece(batch.len() as f64 / seeds.len() as f64)?;
+            after_piece(batch.len() as f64 / (seeds.len() * rows.len()) as f64)?;
         }
         Continue(())
     }
@@ -162,7 +166,7 @@ impl<V: Slices> TableMaker<V> {
         }
     }
 
-    /// Does the work of [`Self::fill`] where there are no pairs to count. The lists then go all the
+    /// Does the work of [`Self::extend`] where there are no pairs to count. The lists then go all the
     /// way to the wanted sets, and a cell is the length of one.
     fn place_every_queen<C: Cell>(
         &mut self,
@@ -172,7 +176,6 @@ impl<V: Slices> TableMaker<V> {
         out: &mut [Cells<C>],
     ) {
         let (colour, len) = (side.colour, out.len() / side.sets.len());
-        out.fill([C::default(); COUNTERS]);
         for batch in evenly(seeds, seeds_per_batch(colour.layout)) {
             self.lists[0].start_from(self.v, batch);
             let mut reused = 0;
