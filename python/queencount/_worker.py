@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ._native import VERSION, Counter, Plan, new_run
 
-# A task is computed in this many slices, and the worker looks at the clock between them.
+# A task is computed in up to this many slices, and the worker looks at the clock between them.
 SLICES = 8
 # Threads wait for each other at the end of a slice, so it must not be too short.
 FEWEST_BLOCKS_PER_THREAD = 8
@@ -89,10 +89,14 @@ def compute(task: Task) -> list[str]:
     counter, plan = Counter(None, order.threads), plan_named(order.header)
     step = max(len(blocks) // SLICES, FEWEST_BLOCKS_PER_THREAD * order.threads)
     run, records = this_worker(order).description, []
-    for first in range(0, len(blocks), step):
-        records += plan.compute(counter, run, blocks[first : first + step], order.audited_kernel)
-        if time.monotonic() - started > task.most_seconds:
+    while blocks:
+        records += plan.compute(counter, run, blocks[:step], order.audited_kernel)
+        blocks, seconds = blocks[step:], time.monotonic() - started
+        if seconds > task.most_seconds:
             break
+        # Each slice sets the kernel up anew, so a task that is far from its limit takes longer ones.
+        if seconds < task.most_seconds / (2 * SLICES):
+            step *= 4
     return records
 
 
