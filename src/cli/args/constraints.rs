@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use queencount::{Board, Error, MAX_BOARD_N, Numbering, Square};
 
-use crate::cli::args::sizes;
-use crate::cli::args::text;
+use crate::cli::args::{sizes, text};
 use crate::cli::failure::Failure;
 
 /// This is hundreds of times as much as the grid of the largest board needs.

@@ -10,9 +10,8 @@ use crate::cli::args::question::Rotation;
 use crate::cli::args::sampling::sampled_board;
 use crate::cli::commands::random::RandomOptions;
 use crate::cli::failure::Failure;
-use crate::cli::output::Output;
 use crate::cli::output::format::{Entry, FormatOptions};
-use crate::cli::output::stream;
+use crate::cli::output::{Output, stream};
 use crate::cli::stop::{Stop, parse_duration};
 
 const EXAMPLES: &str = "\

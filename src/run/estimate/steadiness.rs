@@ -4,8 +4,7 @@
 use std::time::{Duration, Instant};
 
 use crate::run::counter::Counter;
-use queencount_core::Plan;
-use queencount_core::{Method, Problem, Question, UnitWorker, Units};
+use queencount_core::{Method, Plan, Problem, Question, UnitWorker, Units};
 
 /// The job counts this board by backtracking, which takes about a millisecond.
 const SIZE: u32 = 12;

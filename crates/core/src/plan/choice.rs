@@ -8,9 +8,7 @@
 //! alike.
 
 use super::part::rows_to_count;
-use crate::backtrack;
-use crate::split;
-use crate::{Method, Problem};
+use crate::{Method, Problem, backtrack, split};
 
 /// Up to this many queens to place, backtracking is done before the choice could be made.
 const FEW_QUEENS: usize = 13;

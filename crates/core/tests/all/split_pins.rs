@@ -5,11 +5,10 @@ use std::fmt::Write;
 
 use queencount_board::{Board, Square};
 use queencount_core::Units;
-use queencount_core::split::cpu;
 use queencount_core::split::job::SplitPlan;
 use queencount_core::split::layout::PerColour;
 use queencount_core::split::sets::{Lines, Set};
-use queencount_core::split::{Plan1, Plan2, Plan3, Plan4};
+use queencount_core::split::{Plan1, Plan2, Plan3, Plan4, cpu};
 use queencount_simd::Instructions;
 
 /// The set with bit i for line i, which does not depend on how the code numbers the lines.

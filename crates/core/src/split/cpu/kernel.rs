@@ -11,9 +11,7 @@ use super::pairs::{PairCounter, Targets};
 use super::pool::Pools;
 use super::visits::Visits;
 use crate::AfterPiece;
-use crate::split::layout::Fold;
-use crate::split::layout::Layout;
-use crate::split::layout::Masks;
+use crate::split::layout::{Fold, Layout, Masks};
 use crate::split::sets::MAX_COLUMNS;
 use crate::split::star::evenly;
 
