@@ -94,7 +94,7 @@ def compute(task: Task) -> list[str]:
         blocks, seconds = blocks[step:], time.monotonic() - started
         if seconds > task.most_seconds:
             break
-        # Each slice sets the kernel up anew, so a task that is far from its limit takes longer ones.
+        # Each slice sets the kernel up anew, so a task far from its limit takes longer ones.
         if seconds < task.most_seconds / (2 * SLICES):
             step *= 4
     return records
