@@ -4,7 +4,8 @@
 //! allow this square" is the AND of two words, and "how many allow these two" an AND and a
 //! popcount. Each counter is one row set, so a vector of counts adds to one cell of the table.
 //!
-//! A *file* is a column of the board. A table column is one file, or two on an odd folded board.
+//! On an odd folded board, a row meets each column in two squares, which are its *sides*. Whether
+//! two queens attack each other depends only on whether they are on the same side.
 
 use std::marker::PhantomData;
 
@@ -21,30 +22,31 @@ use crate::split::star::{STAR_SETS, Star};
 /// words that were only just stored would stall the CPU.
 const SLICED_AHEAD: usize = 32;
 
-/// The place of two files among all pairs, in ascending order.
+/// The place of two columns among all pairs, in ascending order.
 const fn place_of_pair(low: usize, high: usize) -> usize {
     (high * high - high) / 2 + low
 }
 
-/// Where the ways to fill two more files are counted. The offsets are in bytes, which saves the
+/// Where the ways to fill two more columns are counted. The offsets are in bytes, which saves the
 /// counting loop two shifts in a dozen instructions.
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
 struct Target {
     /// The offset of the larger set's cell among the totals.
     cell: u32,
-    /// The offset of the two files in [`LastRows::allowed`].
+    /// The offset of the two columns in [`LastRows::allowed`].
     pair: u16,
 }
 
-/// For each last list, the files that are still empty and the cells that they lead to.
+/// For each last list, the columns that are still empty and the cells that they lead to.
 pub(super) struct Targets<V> {
-    /// How many files there are, and how many of them are empty when two queens are left.
-    files: usize,
+    /// How many columns there are, and how many of them are empty when two queens are left.
+    columns: usize,
     empty: usize,
-    /// For each list and each of its empty files, the diagonals that cross the file.
+    sides: usize,
+    /// For each list and each side of its empty columns, the diagonals that cross it.
     windows: Vec<[Window; 2]>,
-    /// For each list, a target for each pair of its empty files.
+    /// For each list, a target for each pair of its empty columns.
     targets: Vec<Target>,
     cells: usize,
     offsets_for: PhantomData<V>,
@@ -56,42 +58,35 @@ impl<V: Slices> Targets<V> {
         // each addition would have to wait for the one before.
         const SPARE_CELLS: usize = 16;
         let (columns, sides) = (&layout.table_columns, layout.sides());
-        let (files, empty) =
-            (sides * columns.count(), sides * (columns.count() - routes.levels().len()));
-        let crossing = |file: usize| {
-            let column = layout.column(rows.parity(), columns.line(file / sides), file % sides);
-            (
-                Set::only(file / sides),
-                layout.diagonals(rows.parity(), column).map(Window::starting_at),
-            )
+        let empty = columns.count() - routes.levels().len();
+        let crossing = |place: usize| {
+            let column = layout.column(rows.parity(), columns.line(place / sides), place % sides);
+            layout.diagonals(rows.parity(), column).map(Window::starting_at)
         };
-        let crossings: Vec<(Set, [Window; 2])> = (0..files).map(crossing).collect();
+        let crossings: Vec<[Window; 2]> = (0..sides * columns.count()).map(crossing).collect();
 
         let (lists, first_spare) =
             (routes.last_sets().len(), routes.wanted().next_multiple_of(COUNTERS));
-        let mut windows = Vec::with_capacity(lists * empty);
+        let mut windows = Vec::with_capacity(lists * empty * sides);
         let mut targets = Vec::with_capacity(lists * place_of_pair(0, empty));
-        let mut open = Vec::new();
         for &set in routes.last_sets() {
-            open.clear();
-            open.extend((0..files).filter(|&file| !set.holds(crossings[file].0)));
-            for (i, &high) in open.iter().enumerate() {
-                windows.push(crossings[high].1);
-                for &low in &open[..i] {
-                    let filled = set | crossings[low].0 | crossings[high].0;
+            let open = (columns.all() ^ set).members();
+            for (i, high) in open.clone().enumerate() {
+                windows.extend(&crossings[high * sides..][..sides]);
+                for low in open.clone().take(i) {
                     let spare = first_spare + targets.len() % SPARE_CELLS;
-                    let is_pair = crossings[low].0 != crossings[high].0;
-                    let cell = routes.number_of(filled).filter(|_| is_pair).unwrap_or(spare);
+                    let cell =
+                        routes.number_of(set | Set::only(low) | Set::only(high)).unwrap_or(spare);
                     assert!(cell < first_spare + SPARE_CELLS);
                     targets.push(Target {
                         cell: (cell * size_of::<V::Totals>()) as u32,
-                        pair: (place_of_pair(low, high) * size_of::<V::Switches>()) as u16,
+                        pair: (place_of_pair(low, high) * sides * size_of::<V::Switches>()) as u16,
                     });
                 }
             }
         }
-        let cells = first_spare + SPARE_CELLS;
-        Self { files, empty, windows, targets, cells, offsets_for: PhantomData }
+        let (columns, cells) = (columns.count(), first_spare + SPARE_CELLS);
+        Self { columns, empty, sides, windows, targets, cells, offsets_for: PhantomData }
     }
 
     /// The length of the totals. The wanted sets come first, in their order, and are followed by
@@ -104,8 +99,9 @@ impl<V: Slices> Targets<V> {
 /// The last two rows of each set of a star, in the form that the vector code wants.
 pub(super) struct LastRows<V: Slices> {
     picks: V::Picks,
-    /// For each pair of files, the ways in which a set's last two queens may stand in them: both
-    /// squares must be open, and the queens must not attack each other.
+    /// For each pair of columns, the ways in which a set's last two queens may stand in them: both
+    /// squares must be open, and the queens must not attack each other. If columns have two sides,
+    /// there is an entry for the same side, and then one for opposite sides.
     allowed: Vec<V::Switches>,
 }
 
@@ -122,12 +118,13 @@ impl<V: Slices> LastRows<V> {
         let last_rows: [[usize; 2]; COUNTERS] = std::array::from_fn(|i| {
             rows.both(*star.sets.get(i).unwrap_or(&star.sets[0]) ^ star.shared)
         });
-        // For each file, the masks of its square in each word's row, and in that set's other row.
+        // For each side of each column, the masks of its square in each word's row, and in that
+        // set's other row.
         let (sides, words) = (layout.sides(), last_rows.as_flattened());
         let mut squares = vec![[[[0; 2 * COUNTERS]; 2]; 2]; sides * layout.table_columns.count()];
         for (word, &row) in words.iter().enumerate() {
-            for (file, [own, other]) in squares.iter_mut().enumerate() {
-                let masks = queens[row][file % sides][file / sides];
+            for (place, [own, other]) in squares.iter_mut().enumerate() {
+                let masks = queens[row][place % sides][place / sides];
                 for direction in 0..2 {
                     own[direction][word] = masks[direction];
                     other[direction][word ^ 1] = masks[direction];
@@ -136,15 +133,18 @@ impl<V: Slices> LastRows<V> {
         }
         let mut allowed = Vec::with_capacity(place_of_pair(0, squares.len().max(1)));
         enabled!(v, {
-            for (high, [_, second]) in squares.iter().enumerate() {
-                for [first, _] in &squares[..high] {
-                    let mut safe = 0;
-                    for word in (0..words.len()).step_by(V::WIDTH) {
-                        let sums = v.and(v.load(&first[0][word..]), v.load(&second[0][word..]));
-                        let others = v.and(v.load(&first[1][word..]), v.load(&second[1][word..]));
-                        safe |= v.zero_lanes(v.or(sums, others)) << word;
+            for (high, on_each_side) in squares.chunks_exact(sides).enumerate() {
+                for [first, _] in squares[..high * sides].iter().step_by(sides) {
+                    for [_, second] in on_each_side {
+                        let mut safe = 0;
+                        for word in (0..words.len()).step_by(V::WIDTH) {
+                            let sums = v.and(v.load(&first[0][word..]), v.load(&second[0][word..]));
+                            let others =
+                                v.and(v.load(&first[1][word..]), v.load(&second[1][word..]));
+                            safe |= v.zero_lanes(v.or(sums, others)) << word;
+                        }
+                        allowed.push(v.switches(safe));
                     }
-                    allowed.push(v.switches(safe));
                 }
             }
         });
@@ -175,26 +175,30 @@ impl<V: Slices> PairCounter<V> {
         last_rows: &LastRows<V>,
         targets: &Targets<V>,
     ) {
-        assert_eq!(last_rows.allowed.len(), place_of_pair(0, targets.files));
+        assert_eq!(last_rows.allowed.len(), targets.sides * place_of_pair(0, targets.columns));
         assert_eq!(self.totals.len(), targets.cells);
-        // The code is fastest if it knows the number of empty files, so it does for the usual ones.
-        macro_rules! by_empty_files {
-            ($($empty:literal)*) => {
-                match targets.empty {
-                    $($empty => by_empty_files!(@ $empty),)*
-                    _ => by_empty_files!(@ targets.empty),
-                }
-            };
-            (@ $empty:expr) => {{
-                enabled!(self.v, self.visit::<2>(twos, $empty, masks, last_rows, targets));
-                enabled!(self.v, self.visit::<1>(ones, $empty, masks, last_rows, targets));
+        macro_rules! visit_with {
+            ($sides:literal, $empty:expr) => {{
+                enabled!(self.v, self.visit::<2, $sides>(twos, $empty, masks, last_rows, targets));
+                enabled!(self.v, self.visit::<1, $sides>(ones, $empty, masks, last_rows, targets));
             }};
         }
-        by_empty_files!(4 5 6 7 8 9 10);
+        // The code is fastest if it knows the number of empty columns, so it does for the usual ones.
+        match (targets.sides, targets.empty) {
+            (2, empty) => visit_with!(2, empty),
+            (_, 4) => visit_with!(1, 4),
+            (_, 5) => visit_with!(1, 5),
+            (_, 6) => visit_with!(1, 6),
+            (_, 7) => visit_with!(1, 7),
+            (_, 8) => visit_with!(1, 8),
+            (_, 9) => visit_with!(1, 9),
+            (_, 10) => visit_with!(1, 10),
+            (_, empty) => visit_with!(1, empty),
+        }
     }
 
     #[inline(always)]
-    fn visit<const N: usize>(
+    fn visit<const N: usize, const SIDES: usize>(
         &mut self,
         visits: &[Visit],
         empty: usize,
@@ -204,7 +208,7 @@ impl<V: Slices> PairCounter<V> {
     ) {
         let (v, picks, allowed) = (self.v, last_rows.picks, last_rows.allowed.as_ptr());
         let (sliced, totals) = (self.sliced.as_chunks_mut::<N>().0, self.totals.as_mut_ptr());
-        let (all_windows, all_targets) = (&targets.windows[..], targets.targets.as_ptr());
+        let (all_windows, all_targets) = (targets.windows.as_chunks::<SIDES>().0, targets.targets.as_ptr());
         for visits in visits.chunks(SLICED_AHEAD / N) {
             for (sliced, visit) in sliced.iter_mut().zip(visits) {
                 let first = visit.vector as usize;
@@ -237,22 +241,25 @@ struct Nodes<'a, V: Slices, const N: usize> {
     totals: *mut V::Totals,
 }
 
+/// For each side of a column, the nodes that allow a queen there, in each set's first and second row.
+type Allowing<V, const N: usize, const SIDES: usize> = [[<V as Slices>::Words; N]; SIDES];
+
 impl<V: Slices, const N: usize> Nodes<'_, V, N> {
     /// # Safety
-    /// There must be a target for each pair of `windows`, with offsets that lie within `allowed`
+    /// There must be a target for each pair of `columns`, with offsets that lie within `allowed`
     /// and `totals`.
     #[inline(always)]
-    unsafe fn count_pairs(&self, windows: &[[Window; 2]]) {
-        let first = self.pick(&windows[0]);
+    unsafe fn count_pairs<const SIDES: usize>(&self, columns: &[[[Window; 2]; SIDES]]) {
+        let first = self.pick(&columns[0]);
         // Only unrolled do the words stay in registers, and the compiler declines to unroll this.
         macro_rules! unrolled {
             ($($high:literal)*) => {
                 let mut allowing = [first; [0, $($high),*].len()];
-                if windows.len() <= allowing.len() {
+                if columns.len() <= allowing.len() {
                     $(
-                        let Some(crossing) = windows.get($high) else { return };
-                        // SAFETY: the caller vouches for the targets of this file.
-                        unsafe { self.add_file($high, crossing, &mut allowing) };
+                        let Some(crossing) = columns.get($high) else { return };
+                        // SAFETY: the caller vouches for the targets of this column.
+                        unsafe { self.add_column($high, crossing, &mut allowing) };
                     )*
                     return;
                 }
@@ -260,43 +267,53 @@ impl<V: Slices, const N: usize> Nodes<'_, V, N> {
         }
         unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13);
         let mut allowing = [first; MAX_COLUMNS];
-        for (high, crossing) in windows.iter().enumerate().skip(1) {
+        for (high, crossing) in columns.iter().enumerate().skip(1) {
             // SAFETY: as above.
-            unsafe { self.add_file(high, crossing, &mut allowing) };
+            unsafe { self.add_column(high, crossing, &mut allowing) };
         }
     }
 
-    /// The nodes that allow a queen in one file, in each set's first and second row.
     #[inline(always)]
-    fn pick(&self, crossing: &[Window; 2]) -> [V::Words; N] {
-        let mut words = [self.v.pick(&self.sliced[0], crossing, self.picks); N];
-        for (words, sliced) in words.iter_mut().zip(self.sliced).skip(1) {
-            *words = self.v.pick(sliced, crossing, self.picks);
+    fn pick<const SIDES: usize>(&self, crossing: &[[Window; 2]; SIDES]) -> Allowing<V, N, SIDES> {
+        let mut words = [[self.v.pick(&self.sliced[0], &crossing[0], self.picks); N]; SIDES];
+        for (i, words) in words.as_flattened_mut().iter_mut().enumerate().skip(1) {
+            *words = self.v.pick(&self.sliced[i % N], &crossing[i / N], self.picks);
         }
         words
     }
 
-    /// Counts the pairs of the file `high` with each file before it, whose words are in `allowing`.
+    /// Counts the pairs of the column `high` with each one before it, whose words are in `allowing`.
     ///
     /// # Safety
     /// As [`Self::count_pairs`], for these pairs.
     #[inline(always)]
-    unsafe fn add_file(&self, high: usize, crossing: &[Window; 2], allowing: &mut [[V::Words; N]]) {
+    unsafe fn add_column<const SIDES: usize>(
+        &self,
+        high: usize,
+        crossing: &[[Window; 2]; SIDES],
+        allowing: &mut [Allowing<V, N, SIDES>],
+    ) {
         let v = self.v;
         let own = self.pick(crossing);
         allowing[high] = own;
         for (low, other) in allowing[..high].iter().enumerate() {
-            // With one file's words swapped, one AND serves both orders of the rows.
-            let mut ways = v.count_common(other[0], v.swap(own[0]));
-            for i in 1..N {
-                ways = v.add_counts(ways, v.count_common(other[i], v.swap(own[i])));
-            }
             // SAFETY: the caller vouches for this target and its offsets.
-            unsafe {
+            let (cell, allowed) = unsafe {
                 let Target { cell, pair } = *self.targets.add(place_of_pair(low, high));
-                let cell = self.totals.byte_add(cell as usize);
-                *cell = v.accumulate(*cell, ways, *self.allowed.byte_add(pair.into()));
+                let allowed = self.allowed.byte_add(pair.into()).cast::<[V::Switches; SIDES]>();
+                (&mut *self.totals.byte_add(cell as usize), &*allowed)
+            };
+            let mut total = *cell;
+            for (across, &allowed) in allowed.iter().enumerate() {
+                // With one column's words swapped, one AND serves both orders of the rows.
+                let mut ways = v.count_common(other[0][0], v.swap(own[across][0]));
+                for i in 1..SIDES * N {
+                    let (other, own) = (other[i / N][i % N], own[(i / N) ^ across][i % N]);
+                    ways = v.add_counts(ways, v.count_common(other, v.swap(own)));
+                }
+                total = v.accumulate(total, ways, allowed);
             }
+            *cell = total;
         }
     }
 }
