@@ -21,6 +21,7 @@ use crate::split::star::{STAR_SETS, Star};
 /// This many vectors are sliced into words before any of them is counted. Reading a window from
 /// words that were only just stored would stall the CPU.
 const SLICED_AHEAD: usize = 32;
+const UNROLL: usize = 10;
 
 /// The place of two columns among all pairs, in ascending order.
 const fn place_of_pair(low: usize, high: usize) -> usize {
@@ -152,10 +153,15 @@ impl<V: Slices> LastRows<V> {
     }
 }
 
+/// For each side of a column, the nodes that allow a queen there, in each set's first and second row.
+type Allowing<V, const N: usize, const SIDES: usize> = [[<V as Slices>::Words; N]; SIDES];
+
 /// Counts pairs into the tables of one star.
 pub(super) struct PairCounter<V: Slices> {
     v: V,
     sliced: Box<[Sliced<V::Planes>; SLICED_AHEAD]>,
+    /// Room for an [`Allowing`] of each column, where they are too many for the registers.
+    allowing: Box<[V::Words; 2 * 2 * MAX_COLUMNS]>,
     /// The tables, with a vector for each cell. They are all zero between stars.
     pub(super) totals: Vec<V::Totals>,
 }
@@ -163,7 +169,8 @@ pub(super) struct PairCounter<V: Slices> {
 impl<V: Slices> PairCounter<V> {
     pub(super) fn new(v: V) -> Self {
         let blank = Sliced::blank(v.clear_bits::<false>(v.splat(0)));
-        Self { v, sliced: Box::new([blank; _]), totals: Vec::new() }
+        let words = v.pick(&blank, &[Window::starting_at(0); 2], v.picks([[0; 2]; _]));
+        Self { v, sliced: Box::new([blank; _]), allowing: Box::new([words; _]), totals: Vec::new() }
     }
 
     /// Adds to the totals the ways to finish the nodes in `masks`, by visits to two vectors at a
@@ -177,38 +184,37 @@ impl<V: Slices> PairCounter<V> {
     ) {
         assert_eq!(last_rows.allowed.len(), targets.sides * place_of_pair(0, targets.columns));
         assert_eq!(self.totals.len(), targets.cells);
-        macro_rules! visit_with {
-            ($sides:literal, $empty:expr) => {{
-                enabled!(self.v, self.visit::<2, $sides>(twos, $empty, masks, last_rows, targets));
-                enabled!(self.v, self.visit::<1, $sides>(ones, $empty, masks, last_rows, targets));
+        // The code is fastest if it knows the number of empty columns, so it does for the usual ones.
+        macro_rules! by_columns {
+            ($($empty:literal)*) => {
+                match (targets.sides, targets.empty) {
+                    (2, _) => by_columns!(@ 2, 0),
+                    $((_, $empty) => by_columns!(@ 1, $empty),)*
+                    _ => by_columns!(@ 1, 0),
+                }
+            };
+            (@ $sides:literal, $empty:literal) => {{
+                enabled!(self.v, self.visit::<2, $sides, $empty>(twos, masks, last_rows, targets));
+                enabled!(self.v, self.visit::<1, $sides, $empty>(ones, masks, last_rows, targets));
             }};
         }
-        // The code is fastest if it knows the number of empty columns, so it does for the usual ones.
-        match (targets.sides, targets.empty) {
-            (2, empty) => visit_with!(2, empty),
-            (_, 4) => visit_with!(1, 4),
-            (_, 5) => visit_with!(1, 5),
-            (_, 6) => visit_with!(1, 6),
-            (_, 7) => visit_with!(1, 7),
-            (_, 8) => visit_with!(1, 8),
-            (_, 9) => visit_with!(1, 9),
-            (_, 10) => visit_with!(1, 10),
-            (_, empty) => visit_with!(1, empty),
-        }
+        by_columns!(4 5 6 7 8 9 10);
     }
 
+    /// `EMPTY` is the number of empty columns, or 0 if that is not known until the code runs.
     #[inline(always)]
-    fn visit<const N: usize, const SIDES: usize>(
+    fn visit<const N: usize, const SIDES: usize, const EMPTY: usize>(
         &mut self,
         visits: &[Visit],
-        empty: usize,
         [sums, differences]: [&[V::Vector]; 2],
         last_rows: &LastRows<V>,
         targets: &Targets<V>,
     ) {
         let (v, picks, allowed) = (self.v, last_rows.picks, last_rows.allowed.as_ptr());
         let (sliced, totals) = (self.sliced.as_chunks_mut::<N>().0, self.totals.as_mut_ptr());
-        let (all_windows, all_targets) = (targets.windows.as_chunks::<SIDES>().0, targets.targets.as_ptr());
+        let allowing = self.allowing.as_chunks_mut::<N>().0.as_chunks_mut::<SIDES>().0;
+        let empty = if EMPTY == 0 { targets.empty } else { EMPTY };
+        let (windows, all_targets) = (targets.windows.as_chunks().0, targets.targets.as_ptr());
         for visits in visits.chunks(SLICED_AHEAD / N) {
             for (sliced, visit) in sliced.iter_mut().zip(visits) {
                 let first = visit.vector as usize;
@@ -220,61 +226,59 @@ impl<V: Slices> PairCounter<V> {
             }
             for (sliced, visit) in sliced.iter().zip(visits) {
                 let list = visit.list as usize;
-                let windows = &all_windows[list * empty..][..empty];
+                let columns = &windows[list * empty..][..empty];
                 let targets = all_targets.wrapping_add(list * place_of_pair(0, empty));
-                let nodes = Nodes { v, sliced, picks, targets, allowed, totals };
+                let nodes = Nodes { v, sliced, picks, columns, targets, allowed, totals };
                 // SAFETY: the list has windows, and so a target for each pair of them. `Targets::new`
                 // made their offsets for these types, within the two lengths that `count` checked.
-                unsafe { nodes.count_pairs(windows) };
+                unsafe { nodes.count_pairs::<EMPTY>(allowing) };
             }
         }
     }
 }
 
 /// `N` vectors of nodes from one list, and where their pairs are counted.
-struct Nodes<'a, V: Slices, const N: usize> {
+struct Nodes<'a, V: Slices, const N: usize, const SIDES: usize> {
     v: V,
     sliced: &'a [Sliced<V::Planes>; N],
     picks: V::Picks,
+    /// The empty ones.
+    columns: &'a [[[Window; 2]; SIDES]],
     targets: *const Target,
     allowed: *const V::Switches,
     totals: *mut V::Totals,
 }
 
-/// For each side of a column, the nodes that allow a queen there, in each set's first and second row.
-type Allowing<V, const N: usize, const SIDES: usize> = [[<V as Slices>::Words; N]; SIDES];
-
-impl<V: Slices, const N: usize> Nodes<'_, V, N> {
+impl<V: Slices, const N: usize, const SIDES: usize> Nodes<'_, V, N, SIDES> {
     /// # Safety
-    /// There must be a target for each pair of `columns`, with offsets that lie within `allowed`
-    /// and `totals`.
+    /// There must be a target for each pair of columns, with offsets that lie within `allowed` and
+    /// `totals`.
     #[inline(always)]
-    unsafe fn count_pairs<const SIDES: usize>(&self, columns: &[[[Window; 2]; SIDES]]) {
-        let first = self.pick(&columns[0]);
+    unsafe fn count_pairs<const EMPTY: usize>(&self, allowing: &mut [Allowing<V, N, SIDES>]) {
+        let first = self.pick(0);
+        if EMPTY == 0 {
+            allowing[0] = first;
+            for high in 1..self.columns.len() {
+                // SAFETY: the caller vouches for the targets of this column.
+                unsafe { self.add_column(high, allowing) };
+            }
+            return;
+        }
         // Only unrolled do the words stay in registers, and the compiler declines to unroll this.
+        let mut allowing = [first; EMPTY];
         macro_rules! unrolled {
             ($($high:literal)*) => {
-                let mut allowing = [first; [0, $($high),*].len()];
-                if columns.len() <= allowing.len() {
-                    $(
-                        let Some(crossing) = columns.get($high) else { return };
-                        // SAFETY: the caller vouches for the targets of this column.
-                        unsafe { self.add_column($high, crossing, &mut allowing) };
-                    )*
-                    return;
-                }
+                const { assert!(EMPTY <= [0, $($high),*].len()) };
+                // SAFETY: as above.
+                $(if $high < EMPTY { unsafe { self.add_column($high, &mut allowing) } })*
             };
         }
-        unrolled!(1 2 3 4 5 6 7 8 9 10 11 12 13);
-        let mut allowing = [first; MAX_COLUMNS];
-        for (high, crossing) in columns.iter().enumerate().skip(1) {
-            // SAFETY: as above.
-            unsafe { self.add_column(high, crossing, &mut allowing) };
-        }
+        unrolled!(1 2 3 4 5 6 7 8 9);
     }
 
     #[inline(always)]
-    fn pick<const SIDES: usize>(&self, crossing: &[[Window; 2]; SIDES]) -> Allowing<V, N, SIDES> {
+    fn pick(&self, column: usize) -> Allowing<V, N, SIDES> {
+        let crossing = &self.columns[column];
         let mut words = [[self.v.pick(&self.sliced[0], &crossing[0], self.picks); N]; SIDES];
         for (i, words) in words.as_flattened_mut().iter_mut().enumerate().skip(1) {
             *words = self.v.pick(&self.sliced[i % N], &crossing[i / N], self.picks);
@@ -287,33 +291,30 @@ impl<V: Slices, const N: usize> Nodes<'_, V, N> {
     /// # Safety
     /// As [`Self::count_pairs`], for these pairs.
     #[inline(always)]
-    unsafe fn add_column<const SIDES: usize>(
-        &self,
-        high: usize,
-        crossing: &[[Window; 2]; SIDES],
-        allowing: &mut [Allowing<V, N, SIDES>],
-    ) {
+    unsafe fn add_column(&self, high: usize, allowing: &mut [Allowing<V, N, SIDES>]) {
         let v = self.v;
-        let own = self.pick(crossing);
+        let own = self.pick(high);
         allowing[high] = own;
         for (low, other) in allowing[..high].iter().enumerate() {
-            // SAFETY: the caller vouches for this target and its offsets.
-            let (cell, allowed) = unsafe {
-                let Target { cell, pair } = *self.targets.add(place_of_pair(low, high));
-                let allowed = self.allowed.byte_add(pair.into()).cast::<[V::Switches; SIDES]>();
-                (&mut *self.totals.byte_add(cell as usize), &*allowed)
-            };
-            let mut total = *cell;
-            for (across, &allowed) in allowed.iter().enumerate() {
-                // With one column's words swapped, one AND serves both orders of the rows.
-                let mut ways = v.count_common(other[0][0], v.swap(own[across][0]));
-                for i in 1..SIDES * N {
-                    let (other, own) = (other[i / N][i % N], own[(i / N) ^ across][i % N]);
-                    ways = v.add_counts(ways, v.count_common(other, v.swap(own)));
-                }
-                total = v.accumulate(total, ways, allowed);
+            // With one column's words swapped, one AND serves both orders of the rows. The ways are
+            // counted apart for the same side, and for opposite sides.
+            let mut ways = [v.count_common(other[0][0], v.swap(own[0][0])); SIDES];
+            for step in 1..SIDES * N * SIDES {
+                let (side, i, across) = (step / SIDES / N, step / SIDES % N, step % SIDES);
+                let more = v.count_common(other[side][i], v.swap(own[side ^ across][i]));
+                ways[across] = if step < SIDES { more } else { v.add_counts(ways[across], more) };
             }
-            *cell = total;
+            // SAFETY: the caller vouches for this target and its offsets.
+            unsafe {
+                let Target { cell, pair } = *self.targets.add(place_of_pair(low, high));
+                let cell = self.totals.byte_add(cell as usize);
+                let mut total = *cell;
+                for (across, &ways) in ways.iter().enumerate() {
+                    total =
+                        v.accumulate(total, ways, *self.allowed.byte_add(pair.into()).add(across));
+                }
+                *cell = total;
+            }
         }
     }
 }
