@@ -1,25 +1,31 @@
 //! Lists the pairings of a set of lines.
 //!
-//! The greatest line that is left takes each partner in turn. Partial pairings that leave the same
+//! The least line that is left takes each partner in turn. Partial pairings that leave the same
 //! lines have the same next pairs, so they share a list, and a vector tries one pair on many of them.
 
+use std::array::from_fn;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use queencount_simd::{Lanes, enabled};
 
+use super::block::BYTES;
 use super::plan::PairingPlan;
 use crate::bits;
 
 /// No set has more lines on the largest board.
 const MOST_LINES: usize = 18;
 
-/// One way into a list: add a pair to each entry of a list of the level before. Lines are numbered
-/// by their place in the set.
+/// Two lines, by their places in the set. The lesser is first.
+type Pair = [u8; 2];
+/// It takes no diagonal.
+const NO_PAIR: Pair = [0, 0];
+
+/// One way into a list: add a pair to each entry of a list of the level before. If that leaves only
+/// two lines, they are added at once.
 struct Step {
     parent: u16,
-    greater: u8,
-    lesser: u8,
+    pairs: [Pair; 2],
 }
 
 /// The lists that have one more pair, each as the steps that fill it.
@@ -28,23 +34,25 @@ type Level = Vec<Vec<Step>>;
 /// The levels for a set of `lines`, of which the lowest `low` cannot pair with each other. The last
 /// level has a single list.
 fn levels(lines: u32, low: u32) -> Vec<Level> {
-    let can_finish = |left: u64| 2 * (left >> low).count_ones() >= left.count_ones();
-    let mut parents = vec![(1_u64 << lines) - 1];
-    let next_level = |_| {
+    let ends = |pair: u64| [pair.trailing_zeros(), pair.ilog2()].map(|line| line as u8);
+    let (mut parents, mut levels) = (vec![(1_u64 << lines) - 1], Vec::new());
+    while parents != [0] {
         let mut lists = BTreeMap::<u64, Vec<Step>>::new();
         for (parent, &left) in (0..).zip(&parents) {
-            let greater = left.ilog2() as u8;
-            for lesser in bits(left ^ 1 << greater).map(|line| line as u8) {
-                let left = left ^ 1 << greater ^ 1 << lesser;
-                if can_finish(left) {
-                    lists.entry(left).or_default().push(Step { parent, greater, lesser });
-                }
+            let lesser = 1 << left.trailing_zeros();
+            for greater in bits((left ^ lesser) >> low << low) {
+                let pair = lesser | 1 << greater;
+                let (last, left) = match left ^ pair {
+                    left if left.count_ones() == 2 => (ends(left), 0),
+                    left => (NO_PAIR, left),
+                };
+                lists.entry(left).or_default().push(Step { parent, pairs: [ends(pair), last] });
             }
         }
         parents = lists.keys().copied().collect();
-        lists.into_values().collect()
-    };
-    (0..lines / 2).map(next_level).collect()
+        levels.push(lists.into_values().collect());
+    }
+    levels
 }
 
 /// The lists of one level, end to end. An entry is a mask of diagonals, cut into words.
@@ -55,7 +63,7 @@ struct Store<const WORDS: usize> {
 
 impl<const WORDS: usize> Store<WORDS> {
     fn new() -> Self {
-        Self { words: std::array::from_fn(|_| vec![0; 64]), lists: Vec::new() }
+        Self { words: from_fn(|_| vec![0; 64]), lists: Vec::new() }
     }
 
     /// Writes from place `at` on those entries of `from` that have none of `diagonals`, with these
@@ -64,32 +72,34 @@ impl<const WORDS: usize> Store<WORDS> {
     fn extend<V: Lanes>(
         &mut self,
         v: V,
-        mut at: usize,
+        at: usize,
         (from, list): (&Self, Range<usize>),
         diagonals: [u32; WORDS],
     ) -> usize {
-        // A list is read a whole vector at a time, so a vector's room must follow the last one.
-        let needed = at + list.len() + V::WIDTH;
-        if self.words[0].len() < needed {
-            self.words.iter_mut().for_each(|words| words.resize(2 * needed, 0));
+        // A list is read and written a whole vector at a time, so a vector's room must follow it.
+        let room = list.len() + V::WIDTH;
+        if self.words[0].len() < at + room {
+            self.words.iter_mut().for_each(|words| words.resize(2 * (at + room), 0));
         }
-        let mut first = list.start;
-        while first < list.end {
+        let from: [&[u32]; WORDS] = from_fn(|word| &from.words[word][list.start..][..room]);
+        let mut to = self.words.each_mut().map(|words| &mut words[at..][..room]);
+        let (mut first, mut kept) = (0, 0);
+        while first < list.len() {
             let (mut entries, mut shared) = ([v.splat(0); WORDS], v.splat(0));
             for word in 0..WORDS {
-                entries[word] = v.load(&from.words[word][first..]);
+                entries[word] = v.load(&from[word][first..]);
                 shared = v.or(shared, v.and(entries[word], v.splat(diagonals[word])));
             }
-            let keep = v.zero_lanes(shared) & ((1 << V::WIDTH.min(list.end - first)) - 1);
+            let keep = v.zero_lanes(shared) & ((1 << V::WIDTH.min(list.len() - first)) - 1);
             let selection = v.selection(keep);
-            for word in 0..WORDS {
-                let added = v.or(entries[word], v.splat(diagonals[word]));
-                v.store(v.select(added, selection), &mut self.words[word][at..]);
+            for (word, to) in to.iter_mut().enumerate() {
+                let added = v.or(v.select(entries[word], selection), v.splat(diagonals[word]));
+                v.store(added, &mut to[kept..]);
             }
-            at += keep.count_ones() as usize;
+            kept += keep.count_ones() as usize;
             first += V::WIDTH;
         }
-        at
+        at + kept
     }
 }
 
@@ -98,30 +108,29 @@ pub(super) struct Lists<const WORDS: usize> {
     /// By the number of low lines.
     levels: BTreeMap<u32, Vec<Level>>,
     stores: [Store<WORDS>; 2],
-    finished: Vec<u64>,
 }
 
 impl<const WORDS: usize> Lists<WORDS> {
     pub(super) fn new() -> Self {
-        Self { levels: BTreeMap::new(), stores: [Store::new(), Store::new()], finished: Vec::new() }
+        Self { levels: BTreeMap::new(), stores: [Store::new(), Store::new()] }
     }
 
-    /// The first 64 diagonals of each pairing of `set` that repeats no diagonal, and that pairs
-    /// none of the lowest `low` lines with another of them.
+    /// The first two words of each pairing of `set` that repeats no diagonal, and that pairs none of
+    /// the lowest `low` lines with another of them.
     pub(super) fn pairings<V: Lanes>(
         &mut self,
         v: V,
         plan: &PairingPlan,
         set: u64,
         low: u32,
-    ) -> &mut [u64] {
-        let mut diagonals = [[[0; WORDS]; MOST_LINES]; MOST_LINES];
+    ) -> [&[u32]; 2] {
+        let mut diagonals = [[0; MOST_LINES]; MOST_LINES];
         for (row, greater) in diagonals.iter_mut().zip(bits(set)) {
-            for (words, lesser) in row.iter_mut().zip(bits(set).take_while(|&it| it < greater)) {
-                let mask = plan.diagonals(greater, lesser);
-                *words = std::array::from_fn(|word| (mask >> (32 * word)) as u32);
+            for (mask, lesser) in row.iter_mut().zip(bits(set).take_while(|&it| it < greater)) {
+                *mask = interleaved(plan.diagonals(greater, lesser));
             }
         }
+        let mask_of = |[lesser, greater]: Pair| diagonals[greater as usize][lesser as usize];
         let levels = self.levels.entry(low).or_insert_with(|| levels(set.count_ones(), low));
         let [from, to] = &mut self.stores;
         // The first level has one list, which holds the empty pairing.
@@ -134,20 +143,26 @@ impl<const WORDS: usize> Lists<WORDS> {
                 let mut end = 0;
                 for steps in level {
                     let start = end;
-                    for &Step { parent, greater, lesser } in steps {
-                        let list = from.lists[usize::from(parent)].clone();
-                        let pair = diagonals[usize::from(greater)][usize::from(lesser)];
-                        end = to.extend(v, end, (from, list), pair);
+                    for step in steps {
+                        let (pair, last) = (mask_of(step.pairs[0]), mask_of(step.pairs[1]));
+                        if pair & last == 0 {
+                            let list = from.lists[usize::from(step.parent)].clone();
+                            let words = from_fn(|word| ((pair | last) >> (32 * word)) as u32);
+                            end = to.extend(v, end, (from, list), words);
+                        }
                     }
                     to.lists.push(start..end);
                 }
                 std::mem::swap(from, to);
             }
         });
-        let [first, second] = [0, 1].map(|word| &from.words[word][from.lists[0].clone()]);
-        let joined = |(&first, &second)| u64::from(second) << 32 | u64::from(first);
-        self.finished.clear();
-        self.finished.extend(first.iter().zip(second).map(joined));
-        &mut self.finished
+        [0, 1].map(|word| &from.words[word][from.lists[0].clone()])
     }
+}
+
+/// Deals the diagonals out to the first [`BYTES`] in turn, until those are full. That leaves every
+/// byte about as few values, and so keeps the tables of a [block](super::block) small.
+fn interleaved(mask: u128) -> u128 {
+    let rest = mask >> (8 * BYTES) << (8 * BYTES);
+    bits((mask ^ rest) as u64).fold(rest, |all, bit| all | 1 << (bit % BYTES * 8 + bit / BYTES))
 }

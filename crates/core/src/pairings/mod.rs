@@ -16,6 +16,7 @@
 //!
 //! [`plan`] numbers the sets.
 
+mod block;
 mod join;
 mod lists;
 mod plan;
@@ -25,6 +26,7 @@ use std::ops::ControlFlow::{self, Continue};
 use queencount_simd::{Instructions, Lanes, with_vectors};
 
 use crate::{AfterPiece, Subtotal, UnitWorker};
+use join::Join;
 use lists::Lists;
 pub use plan::PairingPlan;
 
@@ -32,17 +34,18 @@ pub fn worker(plan: &PairingPlan, instructions: Instructions) -> Box<dyn UnitWor
     with_vectors!(v = instructions => Box::new(PairingWorker::new(v, plan)))
 }
 
-struct PairingWorker<'a, V> {
+struct PairingWorker<'a, V: Lanes> {
     v: V,
     plan: &'a PairingPlan,
     /// The inner lines are low, so their diagonals fit two words.
     inner: Lists<2>,
     outer: Lists<3>,
+    join: Join<V>,
 }
 
 impl<'a, V: Lanes> PairingWorker<'a, V> {
     fn new(v: V, plan: &'a PairingPlan) -> Self {
-        Self { v, plan, inner: Lists::new(), outer: Lists::new() }
+        Self { v, plan, inner: Lists::new(), outer: Lists::new(), join: Join::new(v) }
     }
 
     /// The pairings of all lines whose inner pairs have the lines `inner`.
@@ -53,7 +56,7 @@ impl<'a, V: Lanes> PairingWorker<'a, V> {
         let low = outer & u64::MAX.unbounded_shr(inner.leading_zeros());
         let inner = self.inner.pairings(v, plan, inner, 0);
         let outer = self.outer.pairings(v, plan, outer, low.count_ones());
-        join::count_disjoint(v, inner, outer)
+        self.join.count_disjoint(inner, outer)
     }
 }
 
