@@ -19,9 +19,8 @@ pub struct Checks {
 }
 
 impl Counter {
-    /// Holds the `total` and the `answer` of `problem` to the published values, and where those do
-    /// not settle the total, to the board's symmetry. If `wants_classes`, it also counts and checks
-    /// the classes.
+    /// Holds the `total` and the `answer` of `problem` to the published values, and to the board's
+    /// symmetry. If `wants_classes`, it also counts and checks the classes.
     ///
     /// # Errors
     /// As [`check_answer`] and [`Counter::classes`].
@@ -33,9 +32,7 @@ impl Counter {
     ) -> Result<Checks, Error> {
         let warning = check_answer(problem, total, answer)?;
         if !wants_classes {
-            if !problem.published_total().is_some_and(|it| it.is_confirmed) {
-                self.check_by_symmetry(problem, total, observe)?;
-            }
+            self.check_by_symmetry(problem, total, observe)?;
             return Ok(Checks { classes: None, warning });
         }
         let classes = match answer {
