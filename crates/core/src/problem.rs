@@ -6,6 +6,8 @@ use std::str::FromStr;
 use queencount_board::{Board, Error, MAX_N};
 use queencount_simd::names::{self, UnknownName};
 
+use crate::split::fold::LARGEST_FOLDED;
+
 /// What is to be found out about the solutions of a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -38,7 +40,7 @@ impl Question {
     /// The largest plain board about which it can be asked.
     pub fn largest_size(self) -> u32 {
         match self {
-            Self::HalfTurn => 44,
+            Self::HalfTurn => LARGEST_FOLDED as u32,
             Self::QuarterTurn => 75,
             _ => MAX_N,
         }

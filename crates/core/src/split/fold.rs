@@ -47,45 +47,6 @@ impl Layout {
         }
     }
 
-    /// In how many squares a row meets a line.
-    pub fn sides(&self) -> usize {
-        if self.fold == Fold::Odd { 2 } else { 1 }
-    }
-
-    /// The column of one of the squares in which `row` meets `line`.
-    #[inline]
-    pub fn column(&self, row: usize, line: usize, side: usize) -> usize {
-        let is_opposite = if self.fold == Fold::Even { (row + line) % 2 == 1 } else { side == 1 };
-        if is_opposite { self.n - 1 - line } else { line }
-    }
-
-    /// The numbers that the masks give to the two diagonals through a square.
-    #[inline]
-    pub fn diagonals(&self, row: usize, column: usize) -> [isize; 2] {
-        let [sum, difference] = self.table_columns.diagonals(row, column).map(|it| it as isize);
-        // No queen can stand in the corner, and n = 44 needs the bit that this saves.
-        [sum - isize::from(self.fold == Fold::Even), difference]
-    }
-
-    /// The diagonals that a queen on this square takes. They are [`DEAD`] if none may stand there.
-    #[inline]
-    pub fn masks(&self, row: usize, line: usize, side: usize) -> Masks {
-        let own = |row, column| {
-            let [sum, difference] = self.diagonals(row, column);
-            [sum, 31 - difference].map(|bit| 1_u32.unbounded_shl(bit as u32))
-        };
-        let (column, last) = (self.column(row, line, side), self.n - 1);
-        if self.fold == Fold::None {
-            let is_open = self.open[row] >> column & 1 == 1;
-            return if is_open { own(row, column) } else { [DEAD; 2] };
-        }
-        if row == column || row + column == last {
-            return [DEAD; 2];
-        }
-        let (queen, image) = (own(row, column), own(last - row, last - column));
-        [queen[0] | image[0], queen[1] | image[1]]
-    }
-
     /// Each way in which `rows` fill the seed columns `columns` of an odd folded board, less mirror
     /// images. Mirroring all queens of one colour changes no table, so a seed stands for two.
     pub(super) fn folded_seeds(&self, rows: &[usize], columns: Set) -> Vec<Masks> {

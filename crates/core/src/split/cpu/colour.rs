@@ -1,5 +1,6 @@
 //! What the kernel prepares once for a job, and once for a side of a tile.
 
+use std::array::from_fn;
 use std::borrow::Cow;
 use std::cell;
 
@@ -83,9 +84,10 @@ pub(super) struct Colour<'a, V: Slices> {
     /// for each row that the column's queen may have, and each gets tables of its own.
     pub(super) groups: Vec<SeedGroup>,
     /// For each row of the board, its squares on the table columns. A seam has two lots of them,
-    /// and so has each row of an odd folded board. On an even folded board, the shares of each
-    /// row follow.
+    /// and so has each row of an odd folded board.
     pub(super) queens: Vec<Vec<Queens>>,
+    /// For each row of an even folded board, its squares cut into shares.
+    shares: Vec<Vec<Queens>>,
     pub(super) routes: Routes,
     /// There are none if the colour has under two table rows, and so no pairs to count.
     pub(super) targets: Option<Targets<V>>,
@@ -102,9 +104,19 @@ pub(super) struct SeedGroup {
 /// Where the search for some tables starts.
 pub(super) struct Start<'a> {
     pub(super) seeds: Cow<'a, [Masks]>,
-    /// The seed rows that have no queen yet, because the board has no seed columns. The search is
-    /// made once for each entry, since the first row may be cut into shares.
-    pub(super) rows: Vec<Vec<usize>>,
+    /// The shares of the first seed row, and the other seed rows, if they have no queens yet because
+    /// the board has no seed columns.
+    shares: &'a [Queens],
+    rows: Vec<&'a [Queens]>,
+}
+
+impl<'a> Start<'a> {
+    /// The search is made once for each of these lists of rows, which get their queens first.
+    pub(super) fn first_rows(&self) -> impl ExactSizeIterator<Item = Vec<&'a [Queens]>> {
+        let with_share =
+            |share| self.shares.chunks(1).nth(share).into_iter().chain(self.rows.clone());
+        (0..self.shares.len().max(1)).map(move |share| with_share(share).collect())
+    }
 }
 
 impl<'a, V: Slices> Colour<'a, V> {
@@ -138,23 +150,15 @@ impl<'a, V: Slices> Colour<'a, V> {
             }
         }
 
-        if layout.fold == Fold::Even {
-            let shares = shares_of_a_row(layout);
-            for (row, share) in
-                (0..layout.n / 2).flat_map(|row| (0..shares).map(move |it| (row, it)))
-            {
-                let all = queens_in(layout, row, 0);
-                let own = |bit: usize| if bit % shares == share { all[bit] } else { [DEAD; 2] };
-                queens.push(vec![std::array::from_fn(own)]);
-            }
-        }
+        let shares = (0..layout.n / 2).filter(|_| first_rows.is_some());
+        let shares = shares.map(|row| shares_of(layout, &queens[row][0])).collect();
 
         let has_pairs = table_queens >= 2;
         let routes = Routes::leading_to(wanted, &layout.table_columns, 2 * usize::from(has_pairs));
         let targets = has_pairs.then(|| Targets::new(&routes, layout, table_rows));
         let pool = (has_pairs && PoolRoute::may_pay(layout, is_marked))
             .then(|| PoolRoute::new(layout, table_rows, seams, &routes));
-        Self { layout, seed_rows, table_rows, groups, queens, routes, targets, pool }
+        Self { layout, seed_rows, table_rows, groups, queens, shares, routes, targets, pool }
     }
 
     pub(super) fn has_marked_column(&self) -> bool {
@@ -162,30 +166,31 @@ impl<'a, V: Slices> Colour<'a, V> {
     }
 
     /// This colour's seeds fill the rows that the other colour's table rows `other` leave free.
-    pub(super) fn start<'s>(&self, group: &'s SeedGroup, other: Set) -> Start<'s> {
+    pub(super) fn start<'s>(&'s self, group: &'s SeedGroup, other: Set) -> Start<'s> {
         let rows = self.seed_rows.all() ^ other;
         if self.layout.fold != Fold::Even {
-            return Start { seeds: group.seeds.of(rows), rows: vec![Vec::new()] };
+            return Start { seeds: group.seeds.of(rows), shares: &[], rows: Vec::new() };
         }
-        let (rows, shares) = (self.seed_rows.lines(rows), shares_of_a_row(self.layout));
-        let with_share = |share| {
-            let first = rows.first().map(|row| self.layout.n + row * shares + share);
-            first.into_iter().chain(rows.iter().skip(1).copied()).collect()
-        };
-        let rows = (0..if rows.is_empty() { 1 } else { shares }).map(with_share).collect();
-        Start { seeds: Cow::Borrowed(&[[0; 2]]), rows }
+        let mut rows = self.seed_rows.lines(rows).into_iter();
+        Start {
+            seeds: Cow::Borrowed(&[[0; 2]]),
+            shares: rows.next().map_or(&[], |row| &self.shares[row]),
+            rows: rows.map(|row| &self.queens[row][..]).collect(),
+        }
     }
 }
 
 /// An even folded board has a single seed, so batches of seeds cannot bound its lists. Instead the
 /// first queen is kept to one share of its row at a time.
-fn shares_of_a_row(layout: &Layout) -> usize {
-    match layout.n {
+fn shares_of(layout: &Layout, row: &Queens) -> Vec<Queens> {
+    let shares = match layout.n {
         ..=36 => 1,
         38 => 3,
         40 => 8,
         _ => layout.table_columns.count(),
-    }
+    };
+    let share = |share| from_fn(|bit| if bit % shares == share { row[bit] } else { [DEAD; 2] });
+    (0..shares).map(share).collect()
 }
 
 fn queens_in(layout: &Layout, row: usize, side: usize) -> Queens {

@@ -6,7 +6,7 @@ use queencount_simd::{COUNTERS, Slices};
 
 use super::cell::{Cell, Cells, transpose_into};
 use super::colour::{Colour, ReadyStar, Side, Start};
-use super::lists::Lists;
+use super::lists::{Lists, Queens};
 use super::pairs::{PairCounter, Targets};
 use super::pool::Pools;
 use super::visits::Visits;
@@ -52,25 +52,25 @@ impl<V: Slices> TableMaker<V> {
     pub(super) fn fill<C: Cell>(
         &mut self,
         side: &Side<V>,
-        Start { seeds, rows }: &Start,
+        start: &Start,
         out: &mut [Cells<C>],
         after_piece: AfterPiece,
     ) -> ControlFlow<()> {
+        let seeds = &start.seeds;
         let Some(targets) = side.colour.targets.as_ref().filter(|_| !seeds.is_empty()) else {
             out.fill([C::default(); COUNTERS]);
-            rows.iter().for_each(|first_rows| self.place_every_queen(side, seeds, first_rows, out));
+            start.first_rows().for_each(|rows| self.place_every_queen(side, seeds, &rows, out));
             return after_piece(1.0);
         };
         self.pairs.totals.resize(targets.cells(), self.v.zero_totals());
         let batches = evenly(seeds, seeds_per_batch(side.colour.layout));
-        for (i, (batch, first_rows)) in
-            batches.flat_map(|it| rows.iter().map(move |rows| (it, rows))).enumerate()
-        {
+        let pieces = batches.flat_map(|batch| start.first_rows().map(move |rows| (batch, rows)));
+        for (i, (batch, first_rows)) in pieces.enumerate() {
             match i {
-                0 => self.extend::<C, false>(side, batch, first_rows, targets, out),
-                _ => self.extend::<C, true>(side, batch, first_rows, targets, out),
+                0 => self.extend::<C, false>(side, batch, &first_rows, targets, out),
+                _ => self.extend::<C, true>(side, batch, &first_rows, targets, out),
             }
-            after_piece(batch.len() as f64 / (seeds.len() * rows.len()) as f64)?;
+            after_piece(batch.len() as f64 / (seeds.len() * start.first_rows().len()) as f64)?;
         }
         Continue(())
     }
@@ -81,7 +81,7 @@ impl<V: Slices> TableMaker<V> {
         &mut self,
         side: &Side<V>,
         seeds: &[Masks],
-        first_rows: &[usize],
+        first_rows: &[&[Queens]],
         targets: &Targets<V>,
         mut out: &mut [Cells<C>],
     ) {
@@ -123,15 +123,16 @@ impl<V: Slices> TableMaker<V> {
         colour: &Colour<V>,
         star: &ReadyStar<V>,
         seeds: &[Masks],
-        first_rows: &[usize],
+        first_rows: &[&[Queens]],
         reused: Option<usize>,
         targets: &Targets<V>,
     ) {
         if reused.is_none() {
             self.lists[0].start_from(self.v, seeds);
         }
-        let mut rows = first_rows.iter().chain(&star.path).copied();
-        let (Some(last_row), Some(last_level)) = (rows.next_back(), colour.routes.levels().last())
+        let shared_rows = star.path.iter().map(|&row| &colour.queens[row][..]);
+        let mut rows = first_rows.iter().copied().chain(shared_rows);
+        let (Some(queens), Some(last_level)) = (rows.next_back(), colour.routes.levels().last())
         else {
             let visits = self.visits.cover(&self.lists[0], 0);
             return self.pairs.count(self.lists[0].masks(), visits, &star.last_rows, targets);
@@ -139,7 +140,7 @@ impl<V: Slices> TableMaker<V> {
         self.grow_lists(colour, rows, reused.unwrap_or(0));
 
         let stored = &self.lists[..last_level.size()];
-        let (parents, queens) = (&stored[stored.len() - 1], &colour.queens[last_row]);
+        let parents = &stored[stored.len() - 1];
         let (mut first, mut last_lanes) = (0, 0);
         while first < last_level.sets() {
             self.strip.grow_strip(self.v, parents, last_level, queens, first, NODES_IN_A_STRIP);
@@ -157,10 +158,15 @@ impl<V: Slices> TableMaker<V> {
     }
 
     /// Makes the lists for a queen in each of `rows`, of which the first `reused` have theirs.
-    fn grow_lists(&mut self, colour: &Colour<V>, rows: impl Iterator<Item = usize>, reused: usize) {
+    fn grow_lists<'a>(
+        &mut self,
+        colour: &Colour<V>,
+        rows: impl Iterator<Item = &'a [Queens]>,
+        reused: usize,
+    ) {
         for (level, row) in colour.routes.levels().iter().zip(rows).skip(reused) {
             let (before, after) = self.lists.split_at_mut(level.size());
-            after[0].grow_from(self.v, &before[level.size() - 1], level, &colour.queens[row]);
+            after[0].grow_from(self.v, &before[level.size() - 1], level, row);
         }
     }
 
@@ -170,7 +176,7 @@ impl<V: Slices> TableMaker<V> {
         &mut self,
         side: &Side<V>,
         seeds: &[Masks],
-        first_rows: &[usize],
+        first_rows: &[&[Queens]],
         out: &mut [Cells<C>],
     ) {
         let (colour, len) = (side.colour, out.len() / side.sets.len());
@@ -178,7 +184,8 @@ impl<V: Slices> TableMaker<V> {
             self.lists[0].start_from(self.v, batch);
             let mut reused = 0;
             for (&(set, _), table) in side.sets.iter().zip(out.chunks_exact_mut(len)) {
-                let own_rows = set.members().map(|bit| colour.table_rows.line(bit));
+                let own_rows =
+                    set.members().map(|bit| &colour.queens[colour.table_rows.line(bit)][..]);
                 self.grow_lists(colour, first_rows.iter().copied().chain(own_rows), reused);
                 reused = first_rows.len();
                 let lengths = self.lists[colour.routes.levels().len()].lengths();

@@ -21,7 +21,6 @@ use crate::split::star::{STAR_SETS, Star};
 /// This many vectors are sliced into words before any of them is counted. Reading a window from
 /// words that were only just stored would stall the CPU.
 const SLICED_AHEAD: usize = 32;
-const UNROLL: usize = 10;
 
 /// The place of two columns among all pairs, in ascending order.
 const fn place_of_pair(low: usize, high: usize) -> usize {
