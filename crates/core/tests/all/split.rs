@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::convert::identity;
 use std::ops::ControlFlow::{Break, Continue};
 
-use queencount_core::split::job::RowRun;
-use queencount_core::split::layout::PerColour;
+use queencount_core::split::job::{Job, RowRun};
+use queencount_core::split::layout::{Layout, PerColour};
 use queencount_core::split::plans::plan1::stars::{choose_paths, cut_into_stars};
 use queencount_core::split::sets::{Lines, Set};
-use queencount_core::split::star::{STAR_SETS, sets_of};
+use queencount_core::split::star::{STAR_SETS, Star, sets_of};
 use queencount_core::split::{Plan1, Plan2, Plan4, SplitPlan, cpu, reference};
 use queencount_core::{Board, Kernel, Sequence, Square, UnitWorker, Units};
 
@@ -191,38 +191,69 @@ fn every_unit_of_small_folded_boards_equals_the_reference() {
     }
 }
 
-fn assert_folded_samples_equal_the_reference(sizes: &[usize]) {
+#[test]
+fn sampled_pieces_of_folded_boards_equal_the_reference() {
     let mut random = fastrand::Rng::with_seed(8);
-    for &n in sizes {
-        let plan = &Plan4::new(n);
-        let mut draws = (0..20).map(|_| {
-            let unit = random.u64(plan.units() / 4..plan.units() * 3 / 4);
-            let (layout, job) = (plan.layout(), plan.job(unit));
-            let stars = all_stars(layout, &job).map(|stars| thin_out(&stars, 1, &mut random));
-            let stars = stars.as_ref().map(|stars| &stars[..1]);
-            let expected = stars_by_reference(layout, &job, stars);
-            for kernel in kernels() {
-                assert_eq!(
-                    stars_by_kernel(kernel, plan, unit, stars),
-                    expected,
-                    "{kernel}, n = {n}"
-                );
-            }
-            expected
-        });
-        assert!(draws.any(|subtotal| subtotal > 0), "n = {n}");
+    for n in [28, 31, 32, 33, 34, 35, 36, 37, 38, 39, 41, 43] {
+        assert_a_sample_agrees(&Plan4::new(n), &mut random, stars_by_reference);
     }
 }
 
+/// Whole tables of these boards take the reference hours, so each job keeps a single Co.
 #[test]
-fn sampled_pieces_of_folded_boards_equal_the_reference() {
-    assert_folded_samples_equal_the_reference(&[28, 31, 32, 33, 34, 35, 36, 37, 38, 39, 41, 43]);
+fn single_terms_of_the_largest_even_folded_boards_equal_the_reference() {
+    let by_reference = |layout: &Layout, job: &Job, stars: PerColour<&[Star]>| {
+        let (rows, even) = (stars.map(|stars| stars[0].sets[0]), &layout.even_rows);
+        let black = [layout.odd_rows.lines(rows.black), even.lines(even.all() ^ rows.white)].concat();
+        let co: u32 = layout.table_columns.lines(job.columns[0].0).iter().map(|it| 1 << it).sum();
+        let open = std::array::from_fn(|row| if black.contains(&row) { co } else { !co });
+        reference::terms(layout, &open, job, rows)
+    };
+    let mut random = fastrand::Rng::with_seed(9);
+    for n in [40, 42, 44] {
+        assert_a_sample_agrees(&WithOneCo(Plan4::new(n)), &mut random, by_reference);
+    }
 }
 
-#[test]
-#[ignore = "takes a minute, and a few gigabytes"]
-fn sampled_pieces_of_the_largest_even_folded_boards_equal_the_reference() {
-    assert_folded_samples_equal_the_reference(&[40, 42, 44]);
+struct WithOneCo(Plan4);
+
+impl Units for WithOneCo {
+    fn units(&self) -> u64 {
+        self.0.units()
+    }
+}
+
+impl SplitPlan for WithOneCo {
+    fn layout(&self) -> &Layout {
+        self.0.layout()
+    }
+
+    fn job(&self, unit: u64) -> Job {
+        let job = self.0.job(unit);
+        let place = fastrand::Rng::with_seed(unit).usize(..job.columns.len());
+        Job { columns: vec![job.columns[place]], ..job }
+    }
+}
+
+/// Draws one row set of each colour, until their terms are not zero.
+fn assert_a_sample_agrees(
+    plan: &dyn SplitPlan,
+    random: &mut fastrand::Rng,
+    by_reference: impl Fn(&Layout, &Job, PerColour<&[Star]>) -> u128,
+) {
+    let (layout, n) = (plan.layout(), plan.layout().n);
+    let mut draws = (0..20).map(|_| {
+        let unit = random.u64(plan.units() / 4..plan.units() * 3 / 4);
+        let job = plan.job(unit);
+        let stars = all_stars(layout, &job).map(|stars| thin_out(&stars, 1, random));
+        let stars = stars.as_ref().map(|stars| &stars[..1]);
+        let expected = by_reference(layout, &job, stars);
+        for kernel in kernels() {
+            assert_eq!(stars_by_kernel(kernel, plan, unit, stars), expected, "{kernel}, n = {n}");
+        }
+        expected
+    });
+    assert!(draws.any(|subtotal| subtotal > 0), "n = {n}");
 }
 
 /// This covers the largest boards quickly, on which the masks have no bit to spare.

@@ -111,6 +111,10 @@ pub(super) struct Start<'a> {
 }
 
 impl<'a> Start<'a> {
+    pub(super) fn from_seeds(seeds: Cow<'a, [Masks]>) -> Self {
+        Self { seeds, shares: &[], rows: Vec::new() }
+    }
+
     /// The search is made once for each of these lists of rows, which get their queens first.
     pub(super) fn first_rows(&self) -> impl ExactSizeIterator<Item = Vec<&'a [Queens]>> {
         let with_share =
@@ -169,7 +173,7 @@ impl<'a, V: Slices> Colour<'a, V> {
     pub(super) fn start<'s>(&'s self, group: &'s SeedGroup, other: Set) -> Start<'s> {
         let rows = self.seed_rows.all() ^ other;
         if self.layout.fold != Fold::Even {
-            return Start { seeds: group.seeds.of(rows), shares: &[], rows: Vec::new() };
+            return Start::from_seeds(group.seeds.of(rows));
         }
         let mut rows = self.seed_rows.lines(rows).into_iter();
         Start {

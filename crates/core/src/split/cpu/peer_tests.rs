@@ -151,7 +151,7 @@ fn sum<V: Slices>(v: V, layout: &Layout, all_ce: &[Set], all_rows: &[u32]) -> u1
                     let mut out: Vec<Cells<u16>> = vec![[0; COUNTERS]; side.sets.len() * len];
                     let _ = search.fill(
                         side,
-                        &Start { seeds: finder.find(*seed_rows).into(), rows: vec![Vec::new()] },
+                        &Start::from_seeds(finder.find(*seed_rows).into()),
                         &mut out,
                         &mut |_| Continue(()),
                     );
