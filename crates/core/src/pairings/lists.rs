@@ -10,11 +10,11 @@ use std::ops::Range;
 use queencount_simd::{Lanes, enabled};
 
 use super::block::BYTES;
-use super::plan::PairingPlan;
+use super::plan::{Half, PairingPlan};
 use crate::bits;
 
 /// No set has more lines on the largest board.
-const MOST_LINES: usize = 18;
+const MOST_LINES: usize = 24;
 
 /// Two lines, by their places in the set. The lesser is first.
 type Pair = [u8; 2];
@@ -31,17 +31,18 @@ struct Step {
 /// The lists that have one more pair, each as the steps that fill it.
 type Level = Vec<Vec<Step>>;
 
-/// The levels for a set of `lines`, of which the lowest `low` cannot pair with each other. The last
-/// level has a single list.
-fn levels(lines: u32, low: u32) -> Vec<Level> {
+/// The levels for a set of `lines`, of which those in the places `apart` cannot pair with each
+/// other. The last level has a single list.
+fn levels(lines: u32, apart: u64) -> Vec<Level> {
     let ends = |pair: u64| [pair.trailing_zeros(), pair.ilog2()].map(|line| line as u8);
+    let can_pair_off = |set: u64| 2 * (set & apart).count_ones() <= set.count_ones();
     let (mut parents, mut levels) = (vec![(1_u64 << lines) - 1], Vec::new());
     while parents != [0] {
         let mut lists = BTreeMap::<u64, Vec<Step>>::new();
         for (parent, &left) in (0..).zip(&parents) {
             let lesser = 1 << left.trailing_zeros();
-            for greater in bits((left ^ lesser) >> low << low) {
-                let pair = lesser | 1 << greater;
+            let pairs = bits(left ^ lesser).map(|greater| lesser | 1 << greater);
+            for pair in pairs.filter(|&pair| can_pair_off(pair) && can_pair_off(left ^ pair)) {
                 let (last, left) = match left ^ pair {
                     left if left.count_ones() == 2 => (ends(left), 0),
                     left => (NO_PAIR, left),
@@ -103,10 +104,10 @@ impl<const WORDS: usize> Store<WORDS> {
     }
 }
 
-/// Lists the pairings of sets that all have the same number of lines.
+/// Lists the pairings of one half after another.
 pub(super) struct Lists<const WORDS: usize> {
-    /// By the number of low lines.
-    levels: BTreeMap<u32, Vec<Level>>,
+    /// By the arguments of [`levels`].
+    levels: BTreeMap<(u32, u64), Vec<Level>>,
     stores: [Store<WORDS>; 2],
 }
 
@@ -115,15 +116,14 @@ impl<const WORDS: usize> Lists<WORDS> {
         Self { levels: BTreeMap::new(), stores: [Store::new(), Store::new()] }
     }
 
-    /// The first two words of each pairing of `set` that repeats no diagonal, and that pairs none of
-    /// the lowest `low` lines with another of them.
+    /// The first two words of each pairing of `half` that repeats no diagonal.
     pub(super) fn pairings<V: Lanes>(
         &mut self,
         v: V,
         plan: &PairingPlan,
-        set: u64,
-        low: u32,
+        half: &Half,
     ) -> [&[u32]; 2] {
+        let set = half.lines;
         let mut diagonals = [[0; MOST_LINES]; MOST_LINES];
         for (row, greater) in diagonals.iter_mut().zip(bits(set)) {
             for (mask, lesser) in row.iter_mut().zip(bits(set).take_while(|&it| it < greater)) {
@@ -131,7 +131,9 @@ impl<const WORDS: usize> Lists<WORDS> {
             }
         }
         let mask_of = |[lesser, greater]: Pair| diagonals[greater as usize][lesser as usize];
-        let levels = self.levels.entry(low).or_insert_with(|| levels(set.count_ones(), low));
+        let places = bits(set).enumerate().map(|(place, line)| (half.apart >> line & 1) << place);
+        let (lines, apart) = (set.count_ones(), places.sum());
+        let levels = self.levels.entry((lines, apart)).or_insert_with(|| levels(lines, apart));
         let [from, to] = &mut self.stores;
         // The first level has one list, which holds the empty pairing.
         from.words.iter_mut().for_each(|words| words[0] = 0);

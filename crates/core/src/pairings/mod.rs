@@ -7,14 +7,11 @@
 //! For n = 13 the lines are 1 to 6, and the only such pairing is {6, 4}, {5, 1}, {3, 2}: its sums are
 //! 10, 6 and 5, and its differences are 2, 4 and 1. That gives 8 solutions.
 //!
-//! The count meets in the middle. Sort the pairs by their greater line, and call the upper half of
-//! them *outer* and the rest *inner*. For each set of lines that the inner pairs may have:
+//! The count meets in the middle. A [`plan`] calls about half of the pairs *inner* and the rest
+//! *outer*, and numbers the ways in which the lines can fall to the two halves. For each of these:
 //!
-//! 1. [`lists`] makes the inner pairings of that set, and the outer pairings of the other lines.
-//!    Each is a mask of diagonals.
+//! 1. [`lists`] makes the inner pairings and the outer pairings. Each is a mask of diagonals.
 //! 2. [`join`] counts the ways to take one of each so that they share no diagonal.
-//!
-//! [`plan`] numbers the sets.
 
 mod block;
 mod join;
@@ -37,7 +34,7 @@ pub fn worker(plan: &PairingPlan, instructions: Instructions) -> Box<dyn UnitWor
 struct PairingWorker<'a, V: Lanes> {
     v: V,
     plan: &'a PairingPlan,
-    /// The inner lines are low, so their diagonals fit two words.
+    /// Each inner pair has a low line, so its diagonals fit two words.
     inner: Lists<2>,
     outer: Lists<3>,
     join: Join<V>,
@@ -47,27 +44,17 @@ impl<'a, V: Lanes> PairingWorker<'a, V> {
     fn new(v: V, plan: &'a PairingPlan) -> Self {
         Self { v, plan, inner: Lists::new(), outer: Lists::new(), join: Join::new(v) }
     }
-
-    /// The pairings of all lines whose inner pairs have the lines `inner`.
-    fn pairings(&mut self, inner: u64) -> u64 {
-        let Self { v, plan, .. } = *self;
-        let outer = plan.all_lines() ^ inner;
-        // An outer pair has a line above all inner ones, so these cannot pair with each other.
-        let low = outer & u64::MAX.unbounded_shr(inner.leading_zeros());
-        let inner = self.inner.pairings(v, plan, inner, 0);
-        let outer = self.outer.pairings(v, plan, outer, low.count_ones());
-        self.join.count_disjoint(inner, outer)
-    }
 }
 
-/// A piece is one set of inner lines.
+/// A piece is one set of lines.
 impl<V: Lanes> UnitWorker for PairingWorker<'_, V> {
     fn count(&mut self, unit: u64, after_piece: AfterPiece) -> ControlFlow<(), Subtotal> {
-        let sets = self.plan.inner_sets(unit);
-        let mut pairings = 0;
-        for &inner in &sets {
-            pairings += u128::from(self.pairings(inner));
-            after_piece(1.0 / sets.len() as f64)?;
+        let (halves, mut pairings) = (self.plan.halves(unit), 0);
+        for [inner, outer] in &halves {
+            let inner = self.inner.pairings(self.v, self.plan, inner);
+            let outer = self.outer.pairings(self.v, self.plan, outer);
+            pairings += u128::from(self.join.count_disjoint(inner, outer));
+            after_piece(1.0 / halves.len() as f64)?;
         }
         Continue((pairings * self.plan.weight()).into())
     }

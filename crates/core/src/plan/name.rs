@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::choice::faster_method;
-use super::version::Version::{self, V1, V2, V3, V4};
+use super::version::Version::{self, V1, V2, V3, V4, V5};
 use crate::split::Plan3;
 use crate::{Method, Problem, Question};
 use queencount_board::{Error, MAX_N};
@@ -22,6 +22,7 @@ impl PlanName {
         let is_of_a_turn = problem.question().is_of_a_turn();
         let cause = match version {
             V4 if has_version_4(&problem, method) => return Ok(Self { problem, method, version }),
+            V5 if has_version_5(&problem, method) => return Ok(Self { problem, method, version }),
             _ if is_of_a_turn && method == Method::Backtrack && problem.size() > MAX_N => {
                 format!(
                     "backtrack counts symmetric solutions up to n = {MAX_N}; split goes further"
@@ -29,6 +30,9 @@ impl PlanName {
             }
             V4 => format!(
                 "plan 4 cannot count {problem} by {method}: it is for symmetric solutions, by split"
+            ),
+            V5 => format!(
+                "plan 5 cannot count {problem} by {method}: it is for the quarter turn, by split"
             ),
             _ if is_of_a_turn && (method, version) != (Method::Backtrack, V2) => format!(
                 "plan {version} cannot count {problem} by {method}: symmetric solutions have plan 4 \
@@ -126,6 +130,10 @@ fn has_version_4(problem: &Problem, method: Method) -> bool {
     method == Method::Split && problem.question().is_of_a_turn()
 }
 
+fn has_version_5(problem: &Problem, method: Method) -> bool {
+    method == Method::Split && problem.question() == Question::QuarterTurn
+}
+
 /// A problem, with as much of its plan as the user has chosen.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -139,13 +147,14 @@ impl Request<'_> {
     pub fn choose(self) -> Result<PlanName, Error> {
         let Self { problem, method, version } = self;
         let method = method.unwrap_or_else(|| match version {
-            Some(V4) => Method::Split,
+            Some(V4 | V5) => Method::Split,
             None if has_version_4(problem, Method::Split) => Method::Split,
             _ if problem.question().is_of_a_turn() || problem.size() > MAX_N => Method::Backtrack,
             Some(V1) if !has_version_1(problem, Method::Split) => Method::Backtrack,
             _ => faster_method(problem),
         });
         let version = version.unwrap_or(match problem {
+            _ if has_version_5(problem, method) => V5,
             _ if has_version_4(problem, method) => V4,
             _ if has_version_3(problem, method) => V3,
             _ if has_version_1(problem, method) => V1,

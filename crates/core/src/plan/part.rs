@@ -7,7 +7,7 @@ use queencount_board::Turn;
 use queencount_simd::Instructions;
 
 use super::name::PlanName;
-use super::version::Version::{V1, V2, V3, V4};
+use super::version::Version::{V1, V2, V3, V4, V5};
 use crate::backtrack::{self, SymmetricPlan};
 use crate::pairings::{self, PairingPlan};
 use crate::split::{self, SplitPlan};
@@ -43,7 +43,7 @@ impl Part {
                 (Method::Backtrack, V2) => {
                     Kind::Completions(Box::new(backtrack::Plan2::new(problem.board(), row)))
                 }
-                (Method::Backtrack, V3) | (_, V4) => unreachable!("no such plan counts them all"),
+                (Method::Backtrack, V3) | (_, V4 | V5) => unreachable!("no such plan counts them all"),
             };
             Self { kind, row, share: 1.0 }
         };
@@ -58,8 +58,9 @@ impl Part {
                 vec![Self { kind, row: None, share: 1.0 }]
             }
             Question::HalfTurn => vec![symmetric(Turn::Half, 1.0)],
-            Question::QuarterTurn if name.version() == V4 => {
-                let kind = Kind::Pairings(PairingPlan::new(problem.size()));
+            Question::QuarterTurn if name.method() == Method::Split => {
+                let plan = if name.version() == V4 { PairingPlan::plan_4 } else { PairingPlan::plan_5 };
+                let kind = Kind::Pairings(plan(problem.size()));
                 vec![Self { kind, row: None, share: 1.0 }]
             }
             Question::QuarterTurn => vec![symmetric(Turn::Quarter, 1.0)],

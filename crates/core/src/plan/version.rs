@@ -16,10 +16,12 @@ pub enum Version {
     V3,
     /// For the symmetric solutions, by split.
     V4,
+    /// For the solutions that a quarter turn leaves unchanged, by split.
+    V5,
 }
 
 impl Version {
-    const ALL: [Self; 4] = [Self::V1, Self::V2, Self::V3, Self::V4];
+    const ALL: [Self; 5] = [Self::V1, Self::V2, Self::V3, Self::V4, Self::V5];
 
     /// The number by which files and options name it.
     pub fn number(self) -> u32 {
