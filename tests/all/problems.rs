@@ -224,6 +224,7 @@ fn what_no_plan_can_count_is_refused() {
         (refusal(Counter::new().with_plan(3), plain(), Question::Total), "from 10 to 30"),
         (refusal(Counter::new().with_plan(3), blocked(12), Question::Total), "plain boards"),
         (refusal(Counter::new().with_plan(4), plain(), Question::Total), "for symmetric solutions"),
+        (refusal(Counter::new().with_plan(5), plain(), Question::HalfTurn), "for the quarter turn"),
         (refusal(Counter::new().with_plan(9), plain(), Question::Total), "no plan 9"),
     ] {
         assert!(cause.contains(expected), "{cause}");

@@ -68,7 +68,8 @@ impl PairingPlan {
                 [Half { lines: set, apart: 0 }, Half { lines, apart: lines & below_the_last }]
             }
             Cut::Plan5 { lowest } => {
-                let (outer, is_full) = (set << lowest, self.sizes.last() == Some(&set.count_ones()));
+                let (outer, is_full) =
+                    (set << lowest, self.sizes.last() == Some(&set.count_ones()));
                 let first = if is_full { outer.trailing_zeros() } else { lowest };
                 let (lines, from_the_first) = (all ^ outer, u64::MAX.unbounded_shl(first));
                 [Half { lines, apart: lines & from_the_first }, Half { lines: outer, apart: 0 }]

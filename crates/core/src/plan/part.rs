@@ -43,7 +43,9 @@ impl Part {
                 (Method::Backtrack, V2) => {
                     Kind::Completions(Box::new(backtrack::Plan2::new(problem.board(), row)))
                 }
-                (Method::Backtrack, V3) | (_, V4 | V5) => unreachable!("no such plan counts them all"),
+                (Method::Backtrack, V3) | (_, V4 | V5) => {
+                    unreachable!("no such plan counts them all")
+                }
             };
             Self { kind, row, share: 1.0 }
         };
@@ -59,7 +61,8 @@ impl Part {
             }
             Question::HalfTurn => vec![symmetric(Turn::Half, 1.0)],
             Question::QuarterTurn if name.method() == Method::Split => {
-                let plan = if name.version() == V4 { PairingPlan::plan_4 } else { PairingPlan::plan_5 };
+                let plan =
+                    if name.version() == V4 { PairingPlan::plan_4 } else { PairingPlan::plan_5 };
                 let kind = Kind::Pairings(plan(problem.size()));
                 vec![Self { kind, row: None, share: 1.0 }]
             }

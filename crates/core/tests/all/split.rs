@@ -204,7 +204,8 @@ fn sampled_pieces_of_folded_boards_equal_the_reference() {
 fn single_terms_of_the_largest_even_folded_boards_equal_the_reference() {
     let by_reference = |layout: &Layout, job: &Job, stars: PerColour<&[Star]>| {
         let (rows, even) = (stars.map(|stars| stars[0].sets[0]), &layout.even_rows);
-        let black = [layout.odd_rows.lines(rows.black), even.lines(even.all() ^ rows.white)].concat();
+        let black =
+            [layout.odd_rows.lines(rows.black), even.lines(even.all() ^ rows.white)].concat();
         let co: u32 = layout.table_columns.lines(job.columns[0].0).iter().map(|it| 1 << it).sum();
         let open = std::array::from_fn(|row| if black.contains(&row) { co } else { !co });
         reference::terms(layout, &open, job, rows)
