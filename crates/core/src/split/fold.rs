@@ -19,6 +19,7 @@
 //!   colour. There are no seed columns: the seed rows put their queens on the table columns too. A
 //!   mirror swaps the colours, so both colours are counted on the black squares.
 
+use super::job::{Job, RowRun};
 use super::layout::{DEAD, Fold, Layout, Masks};
 use super::sets::{Lines, Set};
 
@@ -69,5 +70,26 @@ impl Layout {
             partials = grown;
         }
         partials.into_iter().map(|(taken, _)| taken).collect()
+    }
+}
+
+impl Job {
+    /// The same terms, with the colours swapped if that is allowed and makes them faster to count.
+    ///
+    /// On an even folded board, swapping changes no term. The colour with more queens takes most of
+    /// the time, and its stars are fuller if its table rows are the fewer of its rows.
+    pub(super) fn with_fuller_stars(mut self, layout: &Layout) -> Self {
+        let queens = self.columns[0].0.len();
+        let is_larger = layout.fold == Fold::Even && 2 * queens > layout.table_columns.count();
+        if !is_larger || 2 * self.table_queens().black <= queens {
+            return self;
+        }
+        self.runs = self.runs.zip(layout.table_rows()).map(|(runs, rows)| {
+            let others = |run: &RowRun| run.sets().iter().map(|&set| set ^ rows.all()).collect();
+            runs.iter().map(others).map(RowRun::Sets).collect()
+        });
+        self.columns.iter_mut().for_each(|(co, _)| *co = *co ^ layout.table_columns.all());
+        self.columns.reverse();
+        self
     }
 }

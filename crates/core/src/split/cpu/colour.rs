@@ -28,6 +28,7 @@ pub(super) struct Prepared<'a, V: Slices> {
 
 impl<'a, V: Slices> Prepared<'a, V> {
     pub(super) fn new(layout: &'a Layout, job: Job) -> Self {
+        let job = job.with_fuller_stars(layout);
         let mut columns = job.columns.clone();
         columns.sort_by_key(|&(_, weight)| weight);
         let weight = columns[columns.len() - 1].1;

@@ -9,7 +9,7 @@ use super::bound::can_share_a_colour;
 use super::grid::Grids;
 use super::plan1::stars::{choose_paths, cut_into_stars, first_sets};
 use crate::Units;
-use crate::split::job::{Job, RowRun, RowWeights, SplitPlan};
+use crate::split::job::{Job, RowWeights, SplitPlan};
 use crate::split::layout::{Fold, Layout, PerColour};
 use crate::split::seam::Seams;
 use crate::split::sets::Set;
@@ -26,9 +26,6 @@ struct Class {
     /// Black's queens on the table columns.
     in_co: usize,
     stars: PerColour<Vec<Star>>,
-    /// Whether its jobs swap the colours, which on an even board changes no term. The colour with
-    /// more queens takes most of the time, and its stars are fuller on the rows where it has fewer.
-    swaps_colours: bool,
 }
 
 impl Plan4 {
@@ -77,13 +74,7 @@ impl Class {
             black: cut_into_stars(&all_ro, odd.all(), identity),
             white: cut_into_stars(&even.sets_of_size(of_white.0), even.all(), identity),
         };
-        let swaps_colours = layout.fold == Fold::Even && 2 * black_queens > n && in_re < in_ro;
-        let in_co = match layout.fold {
-            Fold::Even if swaps_colours => of_white.0 + of_white.1,
-            Fold::Even => in_re + in_ro,
-            _ => in_ro,
-        };
-        Some(Self { in_co, stars, swaps_colours })
+        Some(Self { in_co: if layout.fold == Fold::Even { in_re + in_ro } else { in_ro }, stars })
     }
 }
 
@@ -100,15 +91,10 @@ impl SplitPlan for Plan4 {
         let tied = sets_of(&class.stars.white)
             .nth(grid.rank)
             .filter(|_| layout.fold == Fold::Odd || layout.n == 0);
-        let cuts = class.stars.as_ref().zip(grid.cuts).zip(layout.table_rows());
-        let runs = cuts.map(|((stars, cut), rows)| {
+        let runs = class.stars.as_ref().zip(grid.cuts).map(|(stars, cut)| {
             let mut stars = first_sets(stars, cut.sets);
             choose_paths(&mut stars);
-            let mut runs = cut.runs_of_stars(stars);
-            for run in runs.iter_mut().filter(|_| class.swaps_colours) {
-                *run = RowRun::Sets(run.sets().into_iter().map(|set| set ^ rows.all()).collect());
-            }
-            runs
+            cut.runs_of_stars(stars)
         });
         let ties = PerColour { black: Vec::new(), white: Vec::from_iter(tied.map(|set| (set, 1))) };
         Job {
