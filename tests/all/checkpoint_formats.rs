@@ -8,7 +8,7 @@ use crate::common::checkpoints::fixture;
 use serde_json::json;
 
 /// Each fixture of format 2 is shard 0/2 of a count: its name, what it counts, and by which plan.
-const HALVES: [(&str, &str, &str); 12] = [
+const HALVES: [(&str, &str, &str); 13] = [
     ("v2-plain.ckpt", "12", "--method split --plan 1"),
     ("v2-plan-3.ckpt", "12", "--method split --plan 3"),
     ("v2-constrained.ckpt", "10 --queen 3,5 --block 0,0", "--method split --plan 2"),
@@ -20,6 +20,7 @@ const HALVES: [(&str, &str, &str); 12] = [
     ("v2-plan-4-half-turn.ckpt", "18 --symmetry half-turn", "--method split --plan 4"),
     ("v2-plan-4-quarter-turn.ckpt", "28 --symmetry quarter-turn", "--method split --plan 4"),
     ("v2-plan-5.ckpt", "28 --symmetry quarter-turn", "--method split --plan 5"),
+    ("v2-plan-6.ckpt", "18 --symmetry half-turn", "--method split --plan 6"),
     ("v2-by-class.ckpt", "9 --by-class", "--method split --plan 1"),
 ];
 

@@ -218,13 +218,14 @@ fn what_no_plan_can_count_is_refused() {
     for (cause, expected) in [
         (refusal(Counter::new(), blocked(8), Question::HalfTurn), "needs a plain board"),
         (refusal(by(Method::Split), blocked(33), Question::Total), "up to n = 32"),
-        (refusal(by(Method::Split), plain(), Question::QuarterTurn), "plan 4 of split"),
+        (refusal(by(Method::Split), plain(), Question::QuarterTurn), "plan 5 can"),
         (refusal(by(Method::Backtrack), large(), Question::QuarterTurn), "up to n = 32"),
         (refusal(Counter::new().with_plan(1), blocked(8), Question::Total), "plan 2 can"),
         (refusal(Counter::new().with_plan(3), plain(), Question::Total), "from 10 to 30"),
         (refusal(Counter::new().with_plan(3), blocked(12), Question::Total), "plain boards"),
         (refusal(Counter::new().with_plan(4), plain(), Question::Total), "for symmetric solutions"),
         (refusal(Counter::new().with_plan(5), plain(), Question::HalfTurn), "for the quarter turn"),
+        (refusal(Counter::new().with_plan(6), large(), Question::HalfTurn), "from 8; plan 4 can"),
         (refusal(Counter::new().with_plan(9), plain(), Question::Total), "no plan 9"),
     ] {
         assert!(cause.contains(expected), "{cause}");

@@ -136,7 +136,7 @@ fn whole_stars_of_large_boards_equal_the_cpu() {
         let job = plan.job(random.u64(..plan.units()));
         let [black, white] = &sample(plan, &job, 2, STAR_SETS, &mut random);
         let rows = PerColour { black: &black[..], white: &white[..] };
-        let expected = stars_by_kernel(Kernel::best(), plan, job.units.start, rows);
+        let expected = stars_by_kernel(Kernel::best(), plan.layout(), &job, rows);
         assert_eq!(sum(plan, budget(plan), &job, rows), Ok(expected), "{name}, {rows:?}");
         largest = largest.max(expected);
     }

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::choice::faster_method;
-use super::version::Version::{self, V1, V2, V3, V4, V5};
-use crate::split::Plan3;
+use super::version::Version::{self, V1, V3, V4, V5, V6};
 use crate::{Method, Problem, Question};
 use queencount_board::{Error, MAX_N};
 
@@ -20,35 +19,19 @@ impl PlanName {
     /// Fails if there is no such plan.
     pub fn new(problem: Problem, method: Method, version: Version) -> Result<Self, Error> {
         let is_of_a_turn = problem.question().is_of_a_turn();
-        let cause = match version {
-            V4 if has_version_4(&problem, method) => return Ok(Self { problem, method, version }),
-            V5 if has_version_5(&problem, method) => return Ok(Self { problem, method, version }),
-            _ if is_of_a_turn && method == Method::Backtrack && problem.size() > MAX_N => {
-                format!(
-                    "backtrack counts symmetric solutions up to n = {MAX_N}; split goes further"
-                )
-            }
-            V4 => format!(
-                "plan 4 cannot count {problem} by {method}: it is for symmetric solutions, by split"
+        let cause = match (method, is_of_a_turn) {
+            (Method::Backtrack, true) if problem.size() > MAX_N => format!(
+                "backtrack counts symmetric solutions up to n = {MAX_N}; split goes further"
             ),
-            V5 => format!(
-                "plan 5 cannot count {problem} by {method}: it is for the quarter turn, by split"
-            ),
-            _ if is_of_a_turn && (method, version) != (Method::Backtrack, V2) => format!(
-                "plan {version} cannot count {problem} by {method}: symmetric solutions have plan 4 \
-                 of split, and plan 2 of backtrack"
-            ),
-            _ if method == Method::Split && problem.size() > MAX_N => {
+            (Method::Split, false) if problem.size() > MAX_N => {
                 format!("split counts boards up to n = {MAX_N}; larger ones need backtrack")
             }
-            V1 if !has_version_1(&problem, method) => {
-                format!("plan 1 cannot count {problem} by {method}; plan 2 can")
-            }
-            V3 if !has_version_3(&problem, method) => format!(
-                "plan 3 cannot count {problem} by {method}: it is for split on plain boards of even \
-                 size from 10 to 30, and gives the total and the classes"
+            _ if version.serves(&problem, method) => return Ok(Self { problem, method, version }),
+            _ => format!(
+                "plan {version} cannot count {problem} by {method}: it is for {}; plan {} can",
+                version.purpose(),
+                Version::fastest(&problem, method)
             ),
-            V1 | V2 | V3 => return Ok(Self { problem, method, version }),
         };
         Err(Error::Unsupported(cause))
     }
@@ -111,29 +94,6 @@ impl fmt::Display for PlanName {
     }
 }
 
-fn has_version_1(problem: &Problem, method: Method) -> bool {
-    problem.is_plain()
-        && match problem.question() {
-            Question::Total | Question::ByClass => true,
-            Question::ByColumn => method == Method::Backtrack,
-            _ => false,
-        }
-}
-
-fn has_version_3(problem: &Problem, method: Method) -> bool {
-    method == Method::Split
-        && has_version_1(problem, method)
-        && Plan3::serves(problem.size() as usize)
-}
-
-fn has_version_4(problem: &Problem, method: Method) -> bool {
-    method == Method::Split && problem.question().is_of_a_turn()
-}
-
-fn has_version_5(problem: &Problem, method: Method) -> bool {
-    method == Method::Split && problem.question() == Question::QuarterTurn
-}
-
 /// A problem, with as much of its plan as the user has chosen.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -147,19 +107,13 @@ impl Request<'_> {
     pub fn choose(self) -> Result<PlanName, Error> {
         let Self { problem, method, version } = self;
         let method = method.unwrap_or_else(|| match version {
-            Some(V4 | V5) => Method::Split,
-            None if has_version_4(problem, Method::Split) => Method::Split,
+            Some(V4 | V5 | V6) => Method::Split,
+            None if problem.question().is_of_a_turn() => Method::Split,
             _ if problem.question().is_of_a_turn() || problem.size() > MAX_N => Method::Backtrack,
-            Some(V1) if !has_version_1(problem, Method::Split) => Method::Backtrack,
+            Some(V1) if !V1.serves(problem, Method::Split) => Method::Backtrack,
             _ => faster_method(problem),
         });
-        let version = version.unwrap_or(match problem {
-            _ if has_version_5(problem, method) => V5,
-            _ if has_version_4(problem, method) => V4,
-            _ if has_version_3(problem, method) => V3,
-            _ if has_version_1(problem, method) => V1,
-            _ => V2,
-        });
+        let version = version.unwrap_or(Version::fastest(problem, method));
         PlanName::new(problem.clone(), method, version)
     }
 

@@ -7,7 +7,7 @@ use queencount_board::Turn;
 use queencount_simd::Instructions;
 
 use super::name::PlanName;
-use super::version::Version::{V1, V2, V3, V4, V5};
+use super::version::Version::{V1, V2, V3, V4, V5, V6};
 use crate::backtrack::{self, SymmetricPlan};
 use crate::pairings::{self, PairingPlan};
 use crate::split::{self, SplitPlan};
@@ -43,7 +43,7 @@ impl Part {
                 (Method::Backtrack, V2) => {
                     Kind::Completions(Box::new(backtrack::Plan2::new(problem.board(), row)))
                 }
-                (Method::Backtrack, V3) | (_, V4 | V5) => {
+                (Method::Backtrack, V3) | (_, V4 | V5 | V6) => {
                     unreachable!("no such plan counts them all")
                 }
             };
@@ -55,8 +55,11 @@ impl Part {
             share,
         };
         match problem.question() {
-            Question::HalfTurn if name.version() == V4 => {
-                let kind = Kind::Split(Box::new(split::Plan4::new(n)));
+            Question::HalfTurn if name.method() == Method::Split => {
+                let kind = Kind::Split(match name.version() {
+                    V4 => Box::new(split::Plan4::new(n)),
+                    _ => Box::new(split::Plan6::new(n)),
+                });
                 vec![Self { kind, row: None, share: 1.0 }]
             }
             Question::HalfTurn => vec![symmetric(Turn::Half, 1.0)],

@@ -16,7 +16,7 @@
 //! - **On an odd board** those two squares have one colour. The four sets are as on the whole
 //!   board, and each queen has two squares to choose from.
 //! - **On an even board** one is black and one is white, so any row can fill any column in either
-//!   colour. There are no seed columns: the seed rows put their queens on the table columns too. A
+//!   colour. There are no seed columns: all rows put their queens on the table columns. A
 //!   mirror swaps the colours, so both colours are counted on the black squares.
 
 use super::job::{Job, RowRun};
@@ -74,22 +74,30 @@ impl Layout {
 }
 
 impl Job {
-    /// The same terms, with the colours swapped if that is allowed and makes them faster to count.
+    /// The job of an even folded board, less the sets that are too central to hold black's queens.
     ///
-    /// On an even folded board, swapping changes no term. The colour with more queens takes most of
-    /// the time, and its stars are fuller if its table rows are the fewer of its rows.
-    pub(super) fn with_fuller_stars(mut self, layout: &Layout) -> Self {
-        let queens = self.columns[0].0.len();
-        let is_larger = layout.fold == Fold::Even && 2 * queens > layout.table_columns.count();
-        if !is_larger || 2 * self.table_queens().black <= queens {
-            return self;
+    /// Measure from the centre. A queen at (x, y) takes the diagonals |x + y| and |x - y|, whose
+    /// squares add up to 2x² + 2y². Those of k queens are 2k distinct whole numbers above zero.
+    pub(super) fn without_crowded_sets(mut self, layout: &Layout) -> Self {
+        let Layout { even_rows: even, odd_rows: odd, table_columns: columns, .. } = layout;
+        let spread = |lines: &Lines, set: Set| -> usize {
+            set.members().map(|bit| (layout.n - 1).abs_diff(2 * lines.line(bit)).pow(2)).sum()
+        };
+        let widest = |runs: &[RowRun], lines, flip| {
+            let sets = runs.iter().flat_map(RowRun::sets);
+            sets.map(|set| spread(lines, set ^ flip)).max().unwrap_or(0)
+        };
+        let of_re = widest(&self.runs.white, even, even.all());
+        let of_ro = widest(&self.runs.black, odd, Set::EMPTY);
+        let of_co = self.columns.iter().map(|it| spread(columns, it.0)).max().unwrap_or(0);
+        let needed: usize = (1..=2 * self.columns[0].0.len()).map(|it| 2 * it * it).sum();
+        // The widest sets stay in any case, since a job must have a term.
+        let slack = (of_re + of_ro + of_co).saturating_sub(needed);
+        self.columns.retain(|it| spread(columns, it.0) + slack >= of_co);
+        for run in &mut self.runs.black {
+            let kept = run.sets().into_iter().filter(|&ro| spread(odd, ro) + slack >= of_ro);
+            *run = RowRun::Sets(kept.collect());
         }
-        self.runs = self.runs.zip(layout.table_rows()).map(|(runs, rows)| {
-            let others = |run: &RowRun| run.sets().iter().map(|&set| set ^ rows.all()).collect();
-            runs.iter().map(others).map(RowRun::Sets).collect()
-        });
-        self.columns.iter_mut().for_each(|(co, _)| *co = *co ^ layout.table_columns.all());
-        self.columns.reverse();
         self
     }
 }

@@ -23,6 +23,7 @@ pub trait SplitPlan: Units {
 }
 
 /// All terms of the sum that have one Ce, and that symmetry keeps.
+#[derive(Clone)]
 pub struct Job {
     pub ce: Set,
     /// There is a unit for each pair of runs: by white's run, and then by black's.
@@ -65,6 +66,7 @@ impl Job {
 }
 
 /// Some of a colour's sets of rows. It may be empty.
+#[derive(Clone)]
 pub enum RowRun {
     Sets(Vec<Set>),
     /// Plan 1 defines its runs by stars, so a back end need not make any.
@@ -82,6 +84,7 @@ impl RowRun {
 
 /// Symmetry keeps one of two terms that are images of each other, and doubles it. If the rule that
 /// picks one cannot tell them apart, they *tie*: both are kept, and neither is doubled.
+#[derive(Clone)]
 pub struct RowWeights {
     /// The weight of rows that tie in no way.
     pub untied: u32,

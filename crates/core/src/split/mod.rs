@@ -83,3 +83,4 @@ pub use plans::plan1::Plan1;
 pub use plans::plan2::Plan2;
 pub use plans::plan3::Plan3;
 pub use plans::plan4::Plan4;
+pub use plans::plan6::Plan6;

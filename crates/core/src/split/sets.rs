@@ -124,7 +124,7 @@ impl Lines {
         Self { parity, ..Self::of(crate::bits(free).filter(|line| line % 2 == parity), n) }
     }
 
-    /// These lines of a board of `n`, which ascend.
+    /// These lines of a board of `n`. Of two that are equally far out, the first gets the lower bit.
     pub fn of(lines: impl Iterator<Item = usize>, n: usize) -> Self {
         let mut lines: Vec<usize> = lines.collect();
         assert!(lines.len() <= MAX_COLUMNS);

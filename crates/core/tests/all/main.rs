@@ -1,5 +1,6 @@
 //! The tests of the core.
 
+mod half_turn;
 mod kernels;
 mod samples;
 mod sampling;

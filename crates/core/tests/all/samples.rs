@@ -43,23 +43,20 @@ pub fn thin_out(stars: &[Star], sets: usize, random: &mut fastrand::Rng) -> Vec<
     stars
 }
 
-/// The sum of the terms that have these stars, in the job of `unit`.
+/// The sum of the job's terms that have these stars.
 pub fn stars_by_kernel(
     kernel: Kernel,
-    plan: &dyn SplitPlan,
-    unit: u64,
+    layout: &Layout,
+    job: &Job,
     stars: PerColour<&[Star]>,
 ) -> u128 {
-    let piece = Piece { plan, unit, stars };
+    let runs = stars.map(|stars| vec![RowRun::Stars(stars.to_vec())]);
+    let piece = Piece(layout, Job { units: 0..1, runs, ..job.clone() });
     cpu::worker(&piece, kernel.instructions().unwrap()).finish(0).total
 }
 
 /// A plan with a single unit.
-struct Piece<'a> {
-    plan: &'a dyn SplitPlan,
-    unit: u64,
-    stars: PerColour<&'a [Star]>,
-}
+struct Piece<'a>(&'a Layout, Job);
 
 impl Units for Piece<'_> {
     fn units(&self) -> u64 {
@@ -69,11 +66,10 @@ impl Units for Piece<'_> {
 
 impl SplitPlan for Piece<'_> {
     fn layout(&self) -> &Layout {
-        self.plan.layout()
+        self.0
     }
 
     fn job(&self, _: u64) -> Job {
-        let runs = self.stars.map(|stars| vec![RowRun::Stars(stars.to_vec())]);
-        Job { units: 0..1, runs, ..self.plan.job(self.unit) }
+        self.1.clone()
     }
 }

@@ -4,22 +4,23 @@ use std::collections::HashSet;
 use std::convert::identity;
 use std::ops::ControlFlow::{Break, Continue};
 
-use queencount_core::split::job::{Job, RowRun};
-use queencount_core::split::layout::{Layout, PerColour};
+use queencount_core::split::cover::stars_of;
+use queencount_core::split::job::RowRun;
+use queencount_core::split::layout::PerColour;
 use queencount_core::split::plans::plan1::stars::{choose_paths, cut_into_stars};
 use queencount_core::split::sets::{Lines, Set};
-use queencount_core::split::star::{STAR_SETS, Star, sets_of};
-use queencount_core::split::{Plan1, Plan2, Plan4, SplitPlan, cpu, reference};
-use queencount_core::{Board, Kernel, Sequence, Square, UnitWorker, Units};
+use queencount_core::split::star::{STAR_SETS, sets_of};
+use queencount_core::split::{Plan1, Plan2, Plan6, SplitPlan, cpu, reference};
+use queencount_core::{Board, Kernel, Square, UnitWorker, Units};
 
 use crate::samples::{all_stars, plain_plans, stars_by_kernel, stars_by_reference, thin_out};
 
-fn kernels() -> Vec<Kernel> {
+pub fn kernels() -> Vec<Kernel> {
     queencount_simd::name_missing_kernels();
     Kernel::available()
 }
 
-fn worker(plan: &dyn SplitPlan, kernel: Kernel) -> Box<dyn UnitWorker + '_> {
+pub fn worker(plan: &dyn SplitPlan, kernel: Kernel) -> Box<dyn UnitWorker + '_> {
     cpu::worker(plan, kernel.instructions().unwrap())
 }
 
@@ -61,7 +62,7 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
             let stars = stars.as_ref().map(|stars| &stars[..neighbours.min(stars.len())]);
             let expected = stars_by_reference(layout, &job, stars);
             for kernel in kernels() {
-                let sum = stars_by_kernel(kernel, plan, unit, stars);
+                let sum = stars_by_kernel(kernel, layout, &job, stars);
                 assert_eq!(sum, expected, "{kernel}, {name}, unit {unit}, {stars:?}");
             }
             expected
@@ -75,13 +76,14 @@ fn sampled_pieces_equal_the_reference_at_every_size() {
 
 #[test]
 fn the_pieces_of_a_unit_add_up_to_it_and_can_stop_it() {
-    let plan = Plan1::new(18);
-    for kernel in kernels() {
-        let expected = worker(&plan, kernel).count(100, &mut |_| Continue(()));
-        let mut worker = worker(&plan, kernel);
-        assert_eq!(worker.count(200, &mut |_| Break(())), Break(()), "{kernel}");
+    let plans: [(&dyn SplitPlan, u64); 2] = [(&Plan1::new(18), 100), (&Plan6::new(22), 5)];
+    for (kernel, (plan, unit)) in kernels().into_iter().flat_map(|it| plans.map(|plan| (it, plan)))
+    {
+        let expected = worker(plan, kernel).count(unit, &mut |_| Continue(()));
+        let mut worker = worker(plan, kernel);
+        assert_eq!(worker.count(2 * unit, &mut |_| Break(())), Break(()), "{kernel}");
         let mut shares = Vec::new();
-        let after_a_stop = worker.count(100, &mut |share| {
+        let after_a_stop = worker.count(unit, &mut |share| {
             shares.push(share);
             Continue(())
         });
@@ -102,7 +104,8 @@ fn stars_hold_each_set_once() {
         let mut stars = cut_into_stars(&family, all, identity);
         assert!(stars.is_sorted_by(|a, b| a.sets.len() >= b.sets.len()));
         choose_paths(&mut stars);
-        for star in &stars {
+        let run = RowRun::Sets(family.clone());
+        for star in stars.iter().chain(&*stars_of(&run, &Lines::of(0..lines, 2 * lines))) {
             let mut path = star.path.clone();
             path.sort_unstable();
             assert_eq!((path, star.shared.len()), (star.shared.members().collect(), rows - 2));
@@ -166,126 +169,11 @@ fn sampled_pieces_of_boards_with_queens_and_blocks_equal_the_reference() {
             let stars = stars.as_ref().map(Vec::as_slice);
             let expected = stars_by_reference(layout, &job, stars);
             for kernel in kernels() {
-                let sum = stars_by_kernel(kernel, plan, unit, stars);
+                let sum = stars_by_kernel(kernel, layout, &job, stars);
                 assert_eq!(sum, expected, "{kernel}, unit {unit} of {board:?}");
             }
             expected
         });
         assert!(draws.by_ref().filter(|&subtotal| subtotal > 0).nth(2).is_some(), "n = {n}");
-    }
-}
-
-#[test]
-fn every_unit_of_small_folded_boards_equals_the_reference() {
-    for n in 0..=23 {
-        let plan = &Plan4::new(n as usize);
-        let expected: Vec<u128> =
-            (0..plan.units()).map(|it| reference::unit(plan, it).total).collect();
-        let published = if n == 0 { 1 } else { Sequence::HalfTurn.published(n).unwrap().count };
-        assert_eq!(expected.iter().sum::<u128>(), published, "n = {n}");
-        for kernel in kernels() {
-            let mut worker = worker(plan, kernel);
-            let found: Vec<u128> = (0..plan.units()).map(|it| worker.finish(it).total).collect();
-            assert_eq!(found, expected, "{kernel}, n = {n}");
-        }
-    }
-}
-
-#[test]
-fn sampled_pieces_of_folded_boards_equal_the_reference() {
-    let mut random = fastrand::Rng::with_seed(8);
-    for n in [28, 31, 32, 33, 34, 35, 36, 37, 38, 39, 41, 43] {
-        assert_a_sample_agrees(&Plan4::new(n), &mut random, stars_by_reference);
-    }
-}
-
-/// Whole tables of these boards take the reference hours, so each job keeps a single Co.
-#[test]
-fn single_terms_of_the_largest_even_folded_boards_equal_the_reference() {
-    let by_reference = |layout: &Layout, job: &Job, stars: PerColour<&[Star]>| {
-        let (rows, even) = (stars.map(|stars| stars[0].sets[0]), &layout.even_rows);
-        let black =
-            [layout.odd_rows.lines(rows.black), even.lines(even.all() ^ rows.white)].concat();
-        let co: u32 = layout.table_columns.lines(job.columns[0].0).iter().map(|it| 1 << it).sum();
-        let open = std::array::from_fn(|row| if black.contains(&row) { co } else { !co });
-        reference::terms(layout, &open, job, rows)
-    };
-    let mut random = fastrand::Rng::with_seed(9);
-    for n in [40, 42, 44] {
-        assert_a_sample_agrees(&WithOneCo(Plan4::new(n)), &mut random, by_reference);
-    }
-}
-
-struct WithOneCo(Plan4);
-
-impl Units for WithOneCo {
-    fn units(&self) -> u64 {
-        self.0.units()
-    }
-}
-
-impl SplitPlan for WithOneCo {
-    fn layout(&self) -> &Layout {
-        self.0.layout()
-    }
-
-    fn job(&self, unit: u64) -> Job {
-        let job = self.0.job(unit);
-        let place = fastrand::Rng::with_seed(unit).usize(..job.columns.len());
-        Job { columns: vec![job.columns[place]], ..job }
-    }
-}
-
-/// Draws one row set of each colour, until their terms are not zero.
-fn assert_a_sample_agrees(
-    plan: &dyn SplitPlan,
-    random: &mut fastrand::Rng,
-    by_reference: impl Fn(&Layout, &Job, PerColour<&[Star]>) -> u128,
-) {
-    let (layout, n) = (plan.layout(), plan.layout().n);
-    let mut draws = (0..20).map(|_| {
-        let unit = random.u64(plan.units() / 4..plan.units() * 3 / 4);
-        let job = plan.job(unit);
-        let stars = all_stars(layout, &job).map(|stars| thin_out(&stars, 1, random));
-        let stars = stars.as_ref().map(|stars| &stars[..1]);
-        let expected = by_reference(layout, &job, stars);
-        for kernel in kernels() {
-            assert_eq!(stars_by_kernel(kernel, plan, unit, stars), expected, "{kernel}, n = {n}");
-        }
-        expected
-    });
-    assert!(draws.any(|subtotal| subtotal > 0), "n = {n}");
-}
-
-/// This covers the largest boards quickly, on which the masks have no bit to spare.
-#[test]
-fn the_masks_of_two_folded_queens_clash_just_if_they_attack_each_other() {
-    for n in [9, 10, 42, 43, 44] {
-        let layout = Plan4::new(n).layout().clone();
-        let mut queens = Vec::new();
-        for (row, line) in (0..n / 2).flat_map(|row| (0..n / 2).map(move |line| (row, line))) {
-            for side in 0..layout.sides() {
-                let column = layout.column(row, line, side);
-                let diagonals = [(row + column).abs_diff(n - 1), row.abs_diff(column)];
-                let masks = layout.masks(row, line, side);
-                assert_eq!(masks[0] == u32::MAX, diagonals.contains(&0));
-                queens.extend((!diagonals.contains(&0)).then_some((
-                    (row + column) % 2,
-                    diagonals,
-                    masks,
-                )));
-            }
-        }
-        for (colour, diagonals, masks) in &queens {
-            for (_, others, other_masks) in queens.iter().filter(|it| it.0 == *colour) {
-                for i in 0..2 {
-                    assert_eq!(
-                        masks[i] & other_masks[i] != 0,
-                        diagonals[i] == others[i],
-                        "n = {n}"
-                    );
-                }
-            }
-        }
     }
 }

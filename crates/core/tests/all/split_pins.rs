@@ -8,7 +8,7 @@ use queencount_core::Units;
 use queencount_core::split::job::SplitPlan;
 use queencount_core::split::layout::PerColour;
 use queencount_core::split::sets::{Lines, Set};
-use queencount_core::split::{Plan1, Plan2, Plan3, Plan4, cpu};
+use queencount_core::split::{Plan1, Plan2, Plan3, Plan4, Plan6, cpu};
 use queencount_simd::Instructions;
 
 /// The set with bit i for line i, which does not depend on how the code numbers the lines.
@@ -137,21 +137,22 @@ fn plan_2_keeps_the_definitions_of_units_that_are_too_dear_to_count() {
     assert_eq!(checksums, [2_716_237_697, 3_245_333_122, 33_719_390, 1_715_157_181]);
 }
 
+/// Seven units: their subtotals on small boards, and their definitions on large ones.
+fn pins_of_a_half_turn(plan: &dyn SplitPlan) -> String {
+    let (n, units) = (plan.layout().n, plan.units());
+    let mut worker = cpu::worker(plan, Instructions::fastest());
+    let pin = |unit| match n {
+        ..=27 => format!("{unit}:{}", worker.finish(unit).total),
+        _ => checksum(definition(plan, unit).bytes().map(u32::from)),
+    };
+    let pins: Vec<String> = (0..units.min(7)).map(|i| units * i / units.min(7)).map(pin).collect();
+    format!("n={n} units={units} {}\n", pins.join(" "))
+}
+
 #[test]
-fn plan_4_keeps_its_units_and_their_subtotals() {
-    let mut text = String::new();
-    for n in 4..=44 {
-        let plan = &Plan4::new(n);
-        let (units, mut worker) = (plan.units(), cpu::worker(plan, Instructions::fastest()));
-        let spread = (0..units.min(7)).map(|i| units * i / units.min(7));
-        let subtotal = |unit| format!("{unit}:{}", worker.finish(unit).total);
-        let found: Vec<String> = match n {
-            ..=27 => spread.map(subtotal).collect(),
-            _ => {
-                spread.map(|unit| checksum(definition(plan, unit).bytes().map(u32::from))).collect()
-            }
-        };
-        writeln!(text, "n={n} units={units} {}", found.join(" ")).unwrap();
-    }
+fn plans_4_and_6_keep_their_units_and_their_subtotals() {
+    let text: String = (4..=44).map(|n| pins_of_a_half_turn(&Plan4::new(n))).collect();
     assert_eq!(text, include_str!("../fixtures/split-plan-4.txt"));
+    let text: String = (4..=22).map(|m| pins_of_a_half_turn(&Plan6::new(2 * m))).collect();
+    assert_eq!(text, include_str!("../fixtures/split-plan-6.txt"));
 }

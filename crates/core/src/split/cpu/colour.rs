@@ -1,6 +1,5 @@
 //! What the kernel prepares once for a job, and once for a side of a tile.
 
-use std::array::from_fn;
 use std::borrow::Cow;
 use std::cell;
 
@@ -10,8 +9,10 @@ use super::cell::{Cell, Cells, dot};
 use super::lists::Queens;
 use super::pairs::{LastRows, Targets};
 use super::pool::PoolRoute;
+use super::share::Share;
 use crate::split::job::{Job, ties_of};
 use crate::split::layout::{DEAD, Fold, Layout, Masks, PerColour};
+use crate::split::reference;
 use crate::split::routes::Routes;
 use crate::split::seam::Seams;
 use crate::split::seeds::{SeedCache, SeedFinder};
@@ -28,7 +29,6 @@ pub(super) struct Prepared<'a, V: Slices> {
 
 impl<'a, V: Slices> Prepared<'a, V> {
     pub(super) fn new(layout: &'a Layout, job: Job) -> Self {
-        let job = job.with_fuller_stars(layout);
         let mut columns = job.columns.clone();
         columns.sort_by_key(|&(_, weight)| weight);
         let weight = columns[columns.len() - 1].1;
@@ -42,12 +42,33 @@ impl<'a, V: Slices> Prepared<'a, V> {
             images: images.black * images.white,
         };
 
-        let rows = layout.seed_rows().zip(layout.table_rows()).zip(job.table_queens());
+        let mut rows = layout.seed_rows().zip(layout.table_rows()).zip(job.table_queens());
+        if layout.fold == Fold::Even {
+            // There are no seed columns, so white can have its stars on the same rows as black.
+            rows.white = (rows.black.0, layout.odd_rows.count() - rows.black.1);
+        }
         let columns = seed_columns.zip(Job::wanted(layout, &columns));
         let colours = rows.zip(columns).map(|((rows, queens), (seed_columns, wanted))| {
             Colour::new(layout, rows, queens, seed_columns, &wanted, job.seams)
         });
         Self { layout, job, colours, cells }
+    }
+
+    /// The terms of these rows, which have this weight and these tables.
+    pub(super) fn terms<C: Cell>(
+        &self,
+        v: V,
+        rows: PerColour<Set>,
+        weight: u32,
+        tables: [&[Cells<C>]; 2],
+        mark: Option<usize>,
+    ) -> u128 {
+        if let Some(product) = self.cells.product(v, tables) {
+            return u128::from(product) * u128::from(weight);
+        }
+        // A cell has saturated, so the reference counts these terms again.
+        let open = mark.map_or(self.layout.open, |row| self.layout.open_with_mark_in(row));
+        reference::terms(self.layout, &open, &self.job, rows)
     }
 }
 
@@ -65,11 +86,7 @@ pub(super) struct CellWeights {
 
 impl CellWeights {
     /// The weighted dot product of two tables, or `None` if a cell has saturated.
-    pub(super) fn product<V: Slices, C: Cell>(
-        &self,
-        v: V,
-        tables: [&[Cells<C>]; 2],
-    ) -> Option<u64> {
+    fn product<V: Slices, C: Cell>(&self, v: V, tables: [&[Cells<C>]; 2]) -> Option<u64> {
         let [a, b] = tables.map(<[_]>::as_flattened);
         let tied: u64 = (0..self.tied).map(|cell| a[cell].times(b[cell])).sum();
         Some(self.images * (self.weight * dot(v, tables[0], tables[1])? - tied))
@@ -87,9 +104,8 @@ pub(super) struct Colour<'a, V: Slices> {
     /// For each row of the board, its squares on the table columns. A seam has two lots of them,
     /// and so has each row of an odd folded board.
     pub(super) queens: Vec<Vec<Queens>>,
-    /// For each row of an even folded board, its squares cut into shares.
-    shares: Vec<Vec<Queens>>,
     pub(super) routes: Routes,
+    pub(super) shares: Vec<Share>,
     /// There are none if the colour has under two table rows, and so no pairs to count.
     pub(super) targets: Option<Targets<V>>,
     /// There is none on a board where a pool never pays.
@@ -100,28 +116,6 @@ pub(super) struct SeedGroup {
     /// The row of the marked column's queen.
     pub(super) mark: Option<usize>,
     seeds: SeedCache,
-}
-
-/// Where the search for some tables starts.
-pub(super) struct Start<'a> {
-    pub(super) seeds: Cow<'a, [Masks]>,
-    /// The shares of the first seed row, and the other seed rows, if they have no queens yet because
-    /// the board has no seed columns.
-    shares: &'a [Queens],
-    rows: Vec<&'a [Queens]>,
-}
-
-impl<'a> Start<'a> {
-    pub(super) fn from_seeds(seeds: Cow<'a, [Masks]>) -> Self {
-        Self { seeds, shares: &[], rows: Vec::new() }
-    }
-
-    /// The search is made once for each of these lists of rows, which get their queens first.
-    pub(super) fn first_rows(&self) -> impl ExactSizeIterator<Item = Vec<&'a [Queens]>> {
-        let with_share =
-            |share| self.shares.chunks(1).nth(share).into_iter().chain(self.rows.clone());
-        (0..self.shares.len().max(1)).map(move |share| with_share(share).collect())
-    }
 }
 
 impl<'a, V: Slices> Colour<'a, V> {
@@ -155,15 +149,13 @@ impl<'a, V: Slices> Colour<'a, V> {
             }
         }
 
-        let shares = (0..layout.n / 2).filter(|_| first_rows.is_some());
-        let shares = shares.map(|row| shares_of(layout, &queens[row][0])).collect();
-
         let has_pairs = table_queens >= 2;
         let routes = Routes::leading_to(wanted, &layout.table_columns, 2 * usize::from(has_pairs));
         let targets = has_pairs.then(|| Targets::new(&routes, layout, table_rows));
         let pool = (has_pairs && PoolRoute::may_pay(layout, is_marked))
             .then(|| PoolRoute::new(layout, table_rows, seams, &routes));
-        Self { layout, seed_rows, table_rows, groups, queens, shares, routes, targets, pool }
+        let shares = Share::all(layout, &routes);
+        Self { layout, seed_rows, table_rows, groups, queens, routes, shares, targets, pool }
     }
 
     pub(super) fn has_marked_column(&self) -> bool {
@@ -171,31 +163,9 @@ impl<'a, V: Slices> Colour<'a, V> {
     }
 
     /// This colour's seeds fill the rows that the other colour's table rows `other` leave free.
-    pub(super) fn start<'s>(&'s self, group: &'s SeedGroup, other: Set) -> Start<'s> {
-        let rows = self.seed_rows.all() ^ other;
-        if self.layout.fold != Fold::Even {
-            return Start::from_seeds(group.seeds.of(rows));
-        }
-        let mut rows = self.seed_rows.lines(rows).into_iter();
-        Start {
-            seeds: Cow::Borrowed(&[[0; 2]]),
-            shares: rows.next().map_or(&[], |row| &self.shares[row]),
-            rows: rows.map(|row| &self.queens[row][..]).collect(),
-        }
+    pub(super) fn seeds<'s>(&self, group: &'s SeedGroup, other: Set) -> Cow<'s, [Masks]> {
+        group.seeds.of(self.seed_rows.all() ^ other)
     }
-}
-
-/// An even folded board has a single seed, so batches of seeds cannot bound its lists. Instead the
-/// first queen is kept to one share of its row at a time.
-fn shares_of(layout: &Layout, row: &Queens) -> Vec<Queens> {
-    let shares = match layout.n {
-        ..=36 => 1,
-        38 => 3,
-        40 => 8,
-        _ => layout.table_columns.count(),
-    };
-    let share = |share| from_fn(|bit| if bit % shares == share { row[bit] } else { [DEAD; 2] });
-    (0..shares).map(share).collect()
 }
 
 fn queens_in(layout: &Layout, row: usize, side: usize) -> Queens {
@@ -209,6 +179,8 @@ fn queens_in(layout: &Layout, row: usize, side: usize) -> Queens {
 /// A few stars of one colour. A tile is a side of black by a side of white.
 pub(super) struct Side<'a, V: Slices> {
     pub(super) colour: &'a Colour<'a, V>,
+    /// The rows that get their queens before any others, on a board without seed columns.
+    pub(super) first_rows: Vec<usize>,
     /// It is empty if the colour has no pairs to count.
     pub(super) stars: Vec<ReadyStar<V>>,
     /// The sets of all the stars, in order, each with the ties that it causes.
@@ -217,7 +189,7 @@ pub(super) struct Side<'a, V: Slices> {
 
 pub(super) struct ReadyStar<V: Slices> {
     pub(super) sets: usize,
-    /// The shared rows, in the order in which they get their queens.
+    /// The first rows and the shared rows, in the order in which they get their queens.
     pub(super) path: Vec<usize>,
     pub(super) last_rows: LastRows<V>,
     /// How many seeds should be extended together, going by the lists that it has had so far.
@@ -225,10 +197,17 @@ pub(super) struct ReadyStar<V: Slices> {
 }
 
 impl<'a, V: Slices> Side<'a, V> {
-    pub(super) fn new(v: V, colour: &'a Colour<V>, stars: &[Star], ties: &[(Set, u8)]) -> Self {
+    pub(super) fn new(
+        v: V,
+        colour: &'a Colour<V>,
+        first_rows: Vec<usize>,
+        stars: &[Star],
+        ties: &[(Set, u8)],
+    ) -> Self {
+        let row = |&bit: &usize| colour.table_rows.line(bit);
         let ready = |star: &Star| ReadyStar {
             sets: star.sets.len(),
-            path: star.path.iter().map(|&bit| colour.table_rows.line(bit)).collect(),
+            path: first_rows.iter().copied().chain(star.path.iter().map(row)).collect(),
             last_rows: LastRows::new(v, star, colour.table_rows, colour.layout, &colour.queens),
             seeds_at_once: usize::MAX.into(),
         };
@@ -236,6 +215,7 @@ impl<'a, V: Slices> Side<'a, V> {
             colour,
             stars: stars.iter().filter(|_| colour.targets.is_some()).map(ready).collect(),
             sets: sets_of(stars).map(|set| (set, ties_of(ties, set))).collect(),
+            first_rows,
         }
     }
 }

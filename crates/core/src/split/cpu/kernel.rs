@@ -5,10 +5,11 @@ use std::ops::ControlFlow::{self, Continue};
 use queencount_simd::{COUNTERS, Slices};
 
 use super::cell::{Cell, Cells, transpose_into};
-use super::colour::{Colour, ReadyStar, Side, Start};
-use super::lists::{Lists, Queens};
+use super::colour::{Colour, ReadyStar, Side};
+use super::lists::Lists;
 use super::pairs::{PairCounter, Targets};
 use super::pool::Pools;
+use super::share::Share;
 use super::visits::Visits;
 use crate::AfterPiece;
 use crate::split::layout::{Fold, Layout, Masks};
@@ -48,29 +49,31 @@ impl<V: Slices> TableMaker<V> {
         }
     }
 
-    /// Overwrites `out` with a table for each set of `side`. A piece is a batch of seeds.
+    /// Overwrites `out` with a table for each set of `side`.
     pub(super) fn fill<C: Cell>(
         &mut self,
         side: &Side<V>,
-        start: &Start,
+        seeds: &[Masks],
         out: &mut [Cells<C>],
         after_piece: AfterPiece,
     ) -> ControlFlow<()> {
-        let seeds = &start.seeds;
-        let Some(targets) = side.colour.targets.as_ref().filter(|_| !seeds.is_empty()) else {
-            out.fill([C::default(); COUNTERS]);
-            start.first_rows().for_each(|rows| self.place_every_queen(side, seeds, &rows, out));
-            return after_piece(1.0);
-        };
-        self.pairs.totals.resize(targets.cells(), self.v.zero_totals());
+        let (targets, shares) = (side.colour.targets.as_ref(), &side.colour.shares);
         let batches = evenly(seeds, seeds_per_batch(side.colour.layout));
-        let pieces = batches.flat_map(|batch| start.first_rows().map(move |rows| (batch, rows)));
-        for (i, (batch, first_rows)) in pieces.enumerate() {
-            match i {
-                0 => self.extend::<C, false>(side, batch, &first_rows, targets, out),
-                _ => self.extend::<C, true>(side, batch, &first_rows, targets, out),
-            }
-            after_piece(batch.len() as f64 / (seeds.len() * start.first_rows().len()) as f64)?;
+        let parts = batches.flat_map(|batch| shares.iter().map(move |&share| (batch, share)));
+        if targets.is_none() || seeds.is_empty() {
+            out.fill([C::default(); COUNTERS]);
+        }
+        if seeds.is_empty() {
+            return after_piece(1.0);
+        }
+        for (i, (batch, share)) in parts.enumerate() {
+            let part = batch.len() as f64 / (seeds.len() * shares.len() * side.sets.len()) as f64;
+            let after_sets: AfterPiece = &mut |sets| after_piece(sets * part);
+            match (targets, i) {
+                (None, _) => self.place_every_queen(side, batch, share, out, after_sets),
+                (Some(it), 0) => self.extend::<C, false>(side, batch, share, it, out, after_sets),
+                (Some(it), _) => self.extend::<C, true>(side, batch, share, it, out, after_sets),
+            }?;
         }
         Continue(())
     }
@@ -81,11 +84,13 @@ impl<V: Slices> TableMaker<V> {
         &mut self,
         side: &Side<V>,
         seeds: &[Masks],
-        first_rows: &[&[Queens]],
+        share: Share,
         targets: &Targets<V>,
         mut out: &mut [Cells<C>],
-    ) {
+        after_sets: AfterPiece,
+    ) -> ControlFlow<()> {
         let (v, colour, len) = (self.v, side.colour, out.len() / side.sets.len());
+        self.pairs.totals.resize(targets.cells(), v.zero_totals());
         let pool = colour.pool.as_ref().filter(|pool| pool.suits(seeds.len()));
         // The path whose placements are still there for all the seeds, if there is one.
         let mut placed: Option<&[usize]> = None;
@@ -94,7 +99,7 @@ impl<V: Slices> TableMaker<V> {
             let is_whole = parts.len() == 1 || pool.is_some();
             let alike =
                 |path: &[usize]| path.iter().zip(&star.path).take_while(|(a, b)| a == b).count();
-            let reused = placed.filter(|_| is_whole).map(|path| first_rows.len() + alike(path));
+            let reused = placed.filter(|_| is_whole).map(alike);
             placed = is_whole.then_some(&star.path);
 
             // Lists and pairs: add a queen in each row that the star's sets share, and count the
@@ -105,7 +110,7 @@ impl<V: Slices> TableMaker<V> {
                 self.pairs.count(masks, [&[], visits], &star.last_rows, targets);
             } else {
                 for part in parts {
-                    self.count_by_lists(colour, star, part, first_rows, reused, targets);
+                    self.count_by_lists(colour, star, part, share, reused, targets);
                 }
             }
 
@@ -113,7 +118,9 @@ impl<V: Slices> TableMaker<V> {
             let (of_star, rest) = out.split_at_mut(star.sets * len);
             transpose_into::<V, C, ADD>(v, &mut self.pairs.totals, of_star, len);
             out = rest;
+            after_sets(star.sets as f64)?;
         }
+        Continue(())
     }
 
     /// Adds to the totals the ways to extend `seeds` for one star. `reused` says how many of its
@@ -123,24 +130,23 @@ impl<V: Slices> TableMaker<V> {
         colour: &Colour<V>,
         star: &ReadyStar<V>,
         seeds: &[Masks],
-        first_rows: &[&[Queens]],
+        share: Share,
         reused: Option<usize>,
         targets: &Targets<V>,
     ) {
         if reused.is_none() {
             self.lists[0].start_from(self.v, seeds);
         }
-        let shared_rows = star.path.iter().map(|&row| &colour.queens[row][..]);
-        let mut rows = first_rows.iter().copied().chain(shared_rows);
-        let (Some(queens), Some(last_level)) = (rows.next_back(), colour.routes.levels().last())
+        let Some(((&last_row, rows), last_level)) =
+            star.path.split_last().zip(colour.routes.levels().last())
         else {
             let visits = self.visits.cover(&self.lists[0], 0);
             return self.pairs.count(self.lists[0].masks(), visits, &star.last_rows, targets);
         };
-        self.grow_lists(colour, rows, reused.unwrap_or(0));
+        self.grow_lists(colour, rows, share, reused.unwrap_or(0));
 
         let stored = &self.lists[..last_level.size()];
-        let parents = &stored[stored.len() - 1];
+        let (parents, queens) = (&stored[stored.len() - 1], &colour.queens[last_row]);
         let (mut first, mut last_lanes) = (0, 0);
         while first < last_level.sets() {
             self.strip.grow_strip(self.v, parents, last_level, queens, first, NODES_IN_A_STRIP);
@@ -158,15 +164,13 @@ impl<V: Slices> TableMaker<V> {
     }
 
     /// Makes the lists for a queen in each of `rows`, of which the first `reused` have theirs.
-    fn grow_lists<'a>(
-        &mut self,
-        colour: &Colour<V>,
-        rows: impl Iterator<Item = &'a [Queens]>,
-        reused: usize,
-    ) {
-        for (level, row) in colour.routes.levels().iter().zip(rows).skip(reused) {
+    fn grow_lists(&mut self, colour: &Colour<V>, rows: &[usize], share: Share, reused: usize) {
+        for (level, &row) in colour.routes.levels().iter().zip(rows).skip(reused) {
             let (before, after) = self.lists.split_at_mut(level.size());
-            after[0].grow_from(self.v, &before[level.size() - 1], level, row);
+            after[0].grow_from(self.v, &before[level.size() - 1], level, &colour.queens[row]);
+            if level.size() == 1 && colour.shares.len() > 1 {
+                after[0].retain(|list| share.has(list));
+            }
         }
     }
 
@@ -176,24 +180,24 @@ impl<V: Slices> TableMaker<V> {
         &mut self,
         side: &Side<V>,
         seeds: &[Masks],
-        first_rows: &[&[Queens]],
+        share: Share,
         out: &mut [Cells<C>],
-    ) {
+        after_sets: AfterPiece,
+    ) -> ControlFlow<()> {
         let (colour, len) = (side.colour, out.len() / side.sets.len());
-        for batch in evenly(seeds, seeds_per_batch(colour.layout)) {
-            self.lists[0].start_from(self.v, batch);
-            let mut reused = 0;
-            for (&(set, _), table) in side.sets.iter().zip(out.chunks_exact_mut(len)) {
-                let own_rows =
-                    set.members().map(|bit| &colour.queens[colour.table_rows.line(bit)][..]);
-                self.grow_lists(colour, first_rows.iter().copied().chain(own_rows), reused);
-                reused = first_rows.len();
-                let lengths = self.lists[colour.routes.levels().len()].lengths();
-                for (cell, length) in table.as_flattened_mut().iter_mut().zip(lengths) {
-                    *cell = cell.plus(length.try_into().unwrap_or(u16::MAX));
-                }
+        self.lists[0].start_from(self.v, seeds);
+        let mut reused = 0;
+        for (&(set, _), table) in side.sets.iter().zip(out.chunks_exact_mut(len)) {
+            let rows = [&side.first_rows[..], &colour.table_rows.lines(set)].concat();
+            self.grow_lists(colour, &rows, share, reused);
+            reused = side.first_rows.len();
+            let lengths = self.lists[rows.len()].lengths();
+            for (cell, length) in table.as_flattened_mut().iter_mut().zip(lengths) {
+                *cell = cell.plus(length.try_into().unwrap_or(u16::MAX));
             }
+            after_sets(1.0)?;
         }
+        Continue(())
     }
 }
 

@@ -71,6 +71,11 @@ impl<V: Lanes> Lists<V> {
         })
     }
 
+    /// Empties the lists whose numbers are not to be kept.
+    pub(super) fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        (0..self.lists).filter(|&list| !is_kept(list)).for_each(|list| self.spans[list] = EMPTY);
+    }
+
     /// Becomes the single list of the nodes that use no table column.
     pub(super) fn start_from(&mut self, v: V, seeds: &[Masks]) {
         self.longest = seeds.len().div_ceil(V::WIDTH).max(1);
@@ -112,7 +117,7 @@ impl<V: Lanes> Lists<V> {
                 }
             };
         }
-        by_size!(2 3 4 5 6 7 8);
+        by_size!(2 3 4 5 6 7 8 9);
     }
 
     #[inline(always)]
@@ -141,10 +146,14 @@ impl<V: Lanes> Lists<V> {
             // most one further; that much is reserved.
             unsafe {
                 for queens in queens {
-                    for parent in parents {
+                    // The end of a sift is often predicted wrongly. The CPU recovers sooner if the
+                    // next span was read before that.
+                    let mut span = *from_spans.add(parents[0].number as usize);
+                    for (i, parent) in parents.iter().enumerate() {
+                        let next = *from_spans.add(parents[(i + 1).min(size - 1)].number as usize);
                         let queen = queens.get_unchecked(usize::from(parent.column));
-                        let span = *from_spans.add(parent.number as usize);
                         nodes = sift(v, from, span, queen, to, nodes);
+                        span = next;
                     }
                 }
                 to[0].add(nodes).cast::<V::Vector>().write_unaligned(v.splat(DEAD));

@@ -1,6 +1,7 @@
 //! The colour split on a CPU.
 //!
-//! A `worker` passes a unit to `tiles`, which asks `kernel` for tables and multiplies them.
+//! A `worker` passes a unit to `tiles`, which asks `kernel` for tables and multiplies them. On an
+//! even folded board, `even` does the work of both.
 //! Read `kernel` first, since one function there shows the steps in order. Each has its own file:
 //!
 //! | Step | File | What it does |
@@ -17,12 +18,14 @@
 
 mod cell;
 mod colour;
+mod even;
 mod kernel;
 mod lists;
 mod pairs;
 #[cfg(test)]
 mod peer_tests;
 mod pool;
+mod share;
 mod sorted;
 #[cfg(test)]
 mod tests;

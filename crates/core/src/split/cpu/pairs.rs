@@ -13,7 +13,7 @@ use queencount_simd::{COUNTERS, Sliced, Slices, Window, enabled};
 
 use super::lists::Queens;
 use super::visits::Visit;
-use crate::split::layout::Layout;
+use crate::split::layout::{Fold, Layout};
 use crate::split::routes::Routes;
 use crate::split::sets::{Lines, MAX_COLUMNS, Set};
 use crate::split::star::{STAR_SETS, Star};
@@ -48,6 +48,10 @@ pub(super) struct Targets<V> {
     windows: Vec<[Window; 2]>,
     /// For each list, a target for each pair of its empty columns.
     targets: Vec<Target>,
+    /// For each list, the places of the empty columns that make a wanted set with one before them.
+    useful: Vec<Set>,
+    /// Whether the others are so many and so regular that it pays to pass them over.
+    skips_columns: bool,
     cells: usize,
     offsets_for: PhantomData<V>,
 }
@@ -69,7 +73,8 @@ impl<V: Slices> Targets<V> {
             (routes.last_sets().len(), routes.wanted().next_multiple_of(COUNTERS));
         let mut windows = Vec::with_capacity(lists * empty * sides);
         let mut targets = Vec::with_capacity(lists * place_of_pair(0, empty));
-        for &set in routes.last_sets() {
+        let mut useful = vec![Set::EMPTY; lists];
+        for (&set, useful) in routes.last_sets().iter().zip(&mut useful) {
             let open = (columns.all() ^ set).members();
             for (i, high) in open.clone().enumerate() {
                 windows.extend(&crossings[high * sides..][..sides]);
@@ -78,6 +83,7 @@ impl<V: Slices> Targets<V> {
                     let cell =
                         routes.number_of(set | Set::only(low) | Set::only(high)).unwrap_or(spare);
                     assert!(cell < first_spare + SPARE_CELLS);
+                    *useful = *useful | if cell == spare { Set::EMPTY } else { Set::only(i) };
                     targets.push(Target {
                         cell: (cell * size_of::<V::Totals>()) as u32,
                         pair: (place_of_pair(low, high) * sides * size_of::<V::Switches>()) as u16,
@@ -85,8 +91,20 @@ impl<V: Slices> Targets<V> {
                 }
             }
         }
+        let skips_columns =
+            layout.fold == Fold::Even && useful.iter().any(|it| it.len() + 1 < empty);
         let (columns, cells) = (columns.count(), first_spare + SPARE_CELLS);
-        Self { columns, empty, sides, windows, targets, cells, offsets_for: PhantomData }
+        Self {
+            columns,
+            empty,
+            sides,
+            windows,
+            targets,
+            useful,
+            skips_columns,
+            cells,
+            offsets_for: PhantomData,
+        }
     }
 
     /// The length of the totals. The wanted sets come first, in their order, and are followed by
@@ -188,7 +206,7 @@ impl<V: Slices> PairCounter<V> {
             ($($empty:literal)*) => {
                 match (targets.sides, targets.empty) {
                     (2, _) => by_columns!(@ 2, 0),
-                    $((_, $empty) => by_columns!(@ 1, $empty),)*
+                    $((_, $empty) if !targets.skips_columns => by_columns!(@ 1, $empty),)*
                     _ => by_columns!(@ 1, 0),
                 }
             };
@@ -226,8 +244,9 @@ impl<V: Slices> PairCounter<V> {
             for (sliced, visit) in sliced.iter().zip(visits) {
                 let list = visit.list as usize;
                 let columns = &windows[list * empty..][..empty];
+                let useful = if EMPTY == 0 { targets.useful[list] } else { Set::EMPTY };
                 let targets = all_targets.wrapping_add(list * place_of_pair(0, empty));
-                let nodes = Nodes { v, sliced, picks, columns, targets, allowed, totals };
+                let nodes = Nodes { v, sliced, picks, columns, useful, targets, allowed, totals };
                 // SAFETY: the list has windows, and so a target for each pair of them. `Targets::new`
                 // made their offsets for these types, within the two lengths that `count` checked.
                 unsafe { nodes.count_pairs::<EMPTY>(allowing) };
@@ -243,6 +262,8 @@ struct Nodes<'a, V: Slices, const N: usize, const SIDES: usize> {
     picks: V::Picks,
     /// The empty ones.
     columns: &'a [[[Window; 2]; SIDES]],
+    /// Only the code that does not know the number of empty columns reads this.
+    useful: Set,
     targets: *const Target,
     allowed: *const V::Switches,
     totals: *mut V::Totals,
@@ -258,8 +279,12 @@ impl<V: Slices, const N: usize, const SIDES: usize> Nodes<'_, V, N, SIDES> {
         if EMPTY == 0 {
             allowing[0] = first;
             for high in 1..self.columns.len() {
-                // SAFETY: the caller vouches for the targets of this column.
-                unsafe { self.add_column(high, allowing) };
+                if self.useful.has(high) {
+                    // SAFETY: the caller vouches for the targets of this column.
+                    unsafe { self.add_column(high, allowing) };
+                } else if self.useful > Set::only(high) {
+                    allowing[high] = self.pick(high);
+                }
             }
             return;
         }

@@ -21,7 +21,7 @@ use std::ops::ControlFlow::Continue;
 use rayon::prelude::*;
 
 use super::cell::Cells;
-use super::colour::{Colour, Prepared, Side, Start};
+use super::colour::{Colour, Prepared, Side};
 use super::kernel::TableMaker;
 use crate::split::cover::stars_of;
 use crate::split::job::{Job, RowRun, RowWeights};
@@ -127,7 +127,7 @@ fn sum<V: Slices>(v: V, layout: &Layout, all_ce: &[Set], all_rows: &[u32]) -> u1
     let sides = colours.zip(stars.as_ref()).map(|((colour, _), stars)| {
         stars
             .iter()
-            .map(|(rows, stars)| (*rows, Side::new(v, colour, stars, &[])))
+            .map(|(rows, stars)| (*rows, Side::new(v, colour, Vec::new(), stars, &[])))
             .collect::<Vec<_>>()
     });
 
@@ -149,12 +149,8 @@ fn sum<V: Slices>(v: V, layout: &Layout, all_ce: &[Set], all_rows: &[u32]) -> u1
                 });
                 if all_rows.clone().any(|rows| is_wanted(&rows)) {
                     let mut out: Vec<Cells<u16>> = vec![[0; COUNTERS]; side.sets.len() * len];
-                    let _ = search.fill(
-                        side,
-                        &Start::from_seeds(finder.find(*seed_rows).into()),
-                        &mut out,
-                        &mut |_| Continue(()),
-                    );
+                    let _ = search
+                        .fill(side, &finder.find(*seed_rows), &mut out, &mut |_| Continue(()));
                     tables.extend(all_rows.zip(out.chunks(len).map(<[_]>::concat)));
                 }
             }

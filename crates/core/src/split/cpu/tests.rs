@@ -1,12 +1,13 @@
-//! What happens when cells saturate. The other tests of the kernel are in tests/all.
+//! What happens when cells saturate, and when lists need shares. The other tests of the kernel are in tests/all.
 
 use queencount_simd::for_each_kernel;
 use queencount_simd::portable::Portable;
 
 use super::cell::{Cell, dot};
-use super::worker::SplitWorker;
-use crate::split::{Plan1, Plan2, Plan3, Plan4, SplitPlan, reference};
-use crate::{Board, Square, UnitWorker, Units};
+use super::colour::Prepared;
+use super::worker::with_cells;
+use crate::split::{Plan1, Plan2, Plan3, Plan4, Plan6, SplitPlan, reference};
+use crate::{Board, Square, Units};
 
 #[test]
 fn a_saturated_cell_spoils_the_product() {
@@ -40,14 +41,15 @@ impl Cell for u8 {
 
 #[test]
 fn triples_with_saturated_cells_are_recounted() {
-    let plans: [(&dyn SplitPlan, u128); 4] = [
+    let plans: [(&dyn SplitPlan, u128); 5] = [
         (&Plan1::new(14), 365_596),
         (&Plan3::new(14), 365_596),
         (&Plan4::new(20), 144_620),
+        (&Plan6::new(20), 144_620),
         (&Plan4::new(21), 375_664),
     ];
     for (plan, published) in plans {
-        let mut worker = SplitWorker::<_, u8>::new(Portable, plan);
+        let mut worker = with_cells::<_, u8>(Portable, plan);
         let subtotal = |unit| worker.finish(unit).total;
         assert_eq!((0..plan.units()).map(subtotal).sum::<u128>(), published);
     }
@@ -57,7 +59,7 @@ fn triples_with_saturated_cells_are_recounted() {
 fn triples_with_saturated_cells_are_recounted_by_column_too() {
     let board = Board::new(13).unwrap().with_block(Square::new(5, 2)).unwrap();
     let plan = Plan2::new(&board, Some(1));
-    let mut worker = SplitWorker::<_, u8>::new(Portable, &plan);
+    let mut worker = with_cells::<_, u8>(Portable, &plan);
     for unit in (0..plan.units()).step_by(3) {
         assert_eq!(worker.finish(unit), reference::unit(&plan, unit), "unit {unit}");
     }
@@ -74,4 +76,14 @@ fn the_quick_dot_product_gives_way_before_it_wraps() {
             }
         }
     });
+}
+
+#[test]
+fn the_shares_of_an_even_folded_board_add_up() {
+    for plan in [&Plan4::new(20) as &dyn SplitPlan, &Plan6::new(20)] {
+        let prepared = Prepared::<Portable>::new(plan.layout(), plan.job(plan.units() / 2));
+        assert!(prepared.colours.black.shares.len() > 1);
+        let mut worker = with_cells::<_, u16>(Portable, plan);
+        assert_eq!((0..plan.units()).map(|it| worker.finish(it).total).sum::<u128>(), 144_620);
+    }
 }

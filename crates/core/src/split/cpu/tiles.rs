@@ -14,7 +14,6 @@ use super::cell::{Cell, Cells, first_cells};
 use super::colour::{Prepared, Side};
 use super::kernel::TableMaker;
 use crate::split::layout::PerColour;
-use crate::split::reference;
 use crate::split::sets::Set;
 use crate::split::star::{STAR_SETS, Star, evenly, sets_of};
 use crate::{AfterPiece, Subtotal};
@@ -67,7 +66,7 @@ impl<V: Slices, C: Cell> Tiles<V, C> {
         let sides = colours.as_ref().zip(stars).zip(job.row_weights.ties.as_ref()).map(
             |((colour, stars), ties)| -> Vec<Side<V>> {
                 let sides = evenly(stars, Self::stars_in_side(prepared));
-                sides.map(|stars| Side::new(v, colour, stars, ties)).collect()
+                sides.map(|stars| Side::new(v, colour, Vec::new(), stars, ties)).collect()
             },
         );
         for white in &sides.white {
@@ -86,8 +85,8 @@ impl<V: Slices, C: Cell> Tiles<V, C> {
         let (tables, len) = (side.sets.len() as f64, side.sets.len() * tile.prepared.cells.len);
         let stored = first_cells(&mut self.stored, others.len() * len);
         for (&(other, _), out) in others.iter().zip(stored.chunks_exact_mut(len)) {
-            let start = side.colour.start(&side.colour.groups[0], other);
-            self.maker.fill(side, &start, out, &mut |done| after_tables(done * tables))?;
+            let seeds = side.colour.seeds(&side.colour.groups[0], other);
+            self.maker.fill(side, &seeds, out, &mut |done| after_tables(done * tables))?;
         }
         Continue(())
     }
@@ -104,12 +103,12 @@ impl<V: Slices, C: Cell> Tiles<V, C> {
         let tables = first_cells(&mut self.streamed, side.sets.len() * len);
         for (place, &other) in tile.stored.sets.iter().enumerate() {
             for group in &side.colour.groups {
-                let start = side.colour.start(group, other.0);
-                if start.seeds.is_empty() {
+                let seeds = side.colour.seeds(group, other.0);
+                if seeds.is_empty() {
                     after_tables(share)?;
                     continue;
                 }
-                self.maker.fill(side, &start, tables, &mut |done| after_tables(done * share))?;
+                self.maker.fill(side, &seeds, tables, &mut |done| after_tables(done * share))?;
                 let partners =
                     self.stored.chunks_exact(len).skip(place).step_by(tile.stored.sets.len());
                 for ((partner, table), &own) in
@@ -142,15 +141,9 @@ impl<'a, V: Slices> Tile<'a, V> {
         tables: [&[Cells<C>]; 2],
         mark: Option<usize>,
     ) -> u128 {
-        let Prepared { layout, job, cells, .. } = self.prepared;
-        if let Some(product) = cells.product(v, tables) {
-            let weight = job.row_weights.with_ties(stored_ties | streamed_ties);
-            return u128::from(product) * u128::from(weight);
-        }
-        // A cell has saturated, so the reference counts these terms again.
+        let weight = self.prepared.job.row_weights.with_ties(stored_ties | streamed_ties);
         let [black, white] =
             if self.stores_black { [stored, streamed] } else { [streamed, stored] };
-        let open = mark.map_or(layout.open, |row| layout.open_with_mark_in(row));
-        reference::terms(layout, &open, job, PerColour { black, white })
+        self.prepared.terms(v, PerColour { black, white }, weight, tables, mark)
     }
 }

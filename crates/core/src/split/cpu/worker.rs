@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::cell::Cell;
 use super::colour::Prepared;
+use super::even::EvenWorker;
 use super::tiles::Tiles;
 use crate::split::cover::stars_of;
 use crate::split::job::SplitPlan;
@@ -17,12 +18,22 @@ use queencount_simd::{Instructions, Slices, with_vectors};
 pub fn worker(plan: &dyn SplitPlan, instructions: Instructions) -> Box<dyn UnitWorker + '_> {
     #[cfg(target_arch = "x86_64")]
     if let (Instructions::Avx512(v), true) = (instructions, has_short_lists(plan)) {
-        return Box::new(SplitWorker::<_, u16>::new(Avx512Narrow::from(v), plan));
+        return with_cells::<_, u16>(Avx512Narrow::from(v), plan);
     }
     with_vectors!(v = instructions => match has_large_cells(plan.layout()) {
-        false => Box::new(SplitWorker::<_, u16>::new(v, plan)),
-        true => Box::new(SplitWorker::<_, u32>::new(v, plan)),
+        false => with_cells::<_, u16>(v, plan),
+        true => with_cells::<_, u32>(v, plan),
     })
+}
+
+pub(super) fn with_cells<V: Slices, C: Cell>(
+    v: V,
+    plan: &dyn SplitPlan,
+) -> Box<dyn UnitWorker + '_> {
+    match plan.layout().fold {
+        Fold::Even => Box::new(EvenWorker::<V, C>::new(v, plan)),
+        _ => Box::new(SplitWorker::<V, C>::new(v, plan)),
+    }
 }
 
 /// Whether cells come near 2^16. Samples reach 13,000 at n = 28, and 45,000 at 30.
@@ -48,7 +59,7 @@ fn has_short_lists(plan: &dyn SplitPlan) -> bool {
     plan.layout().queens() <= most_queens
 }
 
-pub(super) struct SplitWorker<'a, V: Slices, C> {
+struct SplitWorker<'a, V: Slices, C> {
     plan: &'a dyn SplitPlan,
     /// The job of the last unit, which the next unit is likely to share.
     prepared: Option<Prepared<'a, V>>,
@@ -56,7 +67,7 @@ pub(super) struct SplitWorker<'a, V: Slices, C> {
 }
 
 impl<'a, V: Slices, C: Cell> SplitWorker<'a, V, C> {
-    pub(super) fn new(v: V, plan: &'a dyn SplitPlan) -> Self {
+    fn new(v: V, plan: &'a dyn SplitPlan) -> Self {
         Self { plan, prepared: None, tiles: Tiles::new(v) }
     }
 
@@ -112,7 +123,7 @@ impl<V: Slices, C: Cell> UnitWorker for SplitWorker<'_, V, C> {
             let others = PerColour { black: tile.white, white: tile.black };
             prepared.colours.as_ref().zip(others).map(|(colour, others)| {
                 for set in sets_of(others) {
-                    colour.groups.iter().for_each(|group| drop(colour.start(group, set)));
+                    colour.groups.iter().for_each(|group| drop(colour.seeds(group, set)));
                 }
             });
             let guess = Guess::timing(clock, || {

@@ -10,3 +10,4 @@ pub mod plan1;
 pub mod plan2;
 pub mod plan3;
 pub mod plan4;
+pub mod plan6;
