@@ -57,6 +57,7 @@ fn the_summary_counts_lines_passed_over_and_duplicates() {
     let summary = |input| check("", input).2;
     assert_eq!(summary("1 3 0 2\n\n"), "");
     assert_eq!(summary("Found:\n1 3 0 2"), "the placement is a solution; 1 line was passed over\n");
+    assert_eq!(summary("1. 2413\nSolution 2: 3142"), "all 2 placements are solutions\n");
     assert_eq!(
         summary("# two\n2 0 3 1\n1 3 0 2\n------\nc4 b1 d2 a3\n3\n"),
         "all 3 placements are solutions; 3 lines were passed over; \

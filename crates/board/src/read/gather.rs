@@ -43,6 +43,8 @@ pub(super) struct Gatherer {
     marks: Vec<char>,
     /// The line of the last vector that had a line to itself.
     last_vector: Option<usize>,
+    /// The line of the last packed vector after a caption. That line is read as a title too.
+    last_packed: Option<usize>,
     /// The line of the last lone number, if an empty field stood before it.
     after_empty_field: Option<usize>,
     /// The length of the last rule, and how many of that length have come in a row.
@@ -123,6 +125,7 @@ impl Gatherer {
     fn captioned(&mut self, numeral: Numeral, place: Place) -> Result<()> {
         self.close()?;
         if self.ledger.packed(numeral, place.line)? {
+            self.last_packed = Some(place.line);
             return Ok(());
         }
         self.figure(Meaning::Unknown, numeral.value, place)
@@ -309,7 +312,7 @@ impl Gatherer {
             self.ledger.doubt = Some(fault(place.line, cause));
         }
         self.above = None;
-        self.ledger.passed_over += 1;
+        self.ledger.passed_over += usize::from(self.last_packed != Some(place.line));
         Ok(())
     }
 
