@@ -2,7 +2,8 @@
 //!
 //! Such a board has no seeds, so it needs no tiles. Each set Re is taken in turn. Both colours start
 //! with their even rows, and have their stars on the odd ones. Black's tables for a whole run are
-//! *stored*, and white's are *streamed* past them.
+//! *stored*, and white's are *streamed* past them. In plan 6, the fixed rows take the place of the
+//! even ones, and the free rows that of the odd ones.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow::{self, Continue};
@@ -19,7 +20,7 @@ use crate::split::sets::Set;
 use crate::split::star::{Star, evenly};
 use crate::{AfterPiece, Clock, Guess, Subtotal, UnitWorker};
 
-/// Fewer would share too few of their lists, and the tables of more would leave the cache.
+/// These share their first lists. All at once were slower, and would double the memory for tables.
 const STARS_STREAMED_AT_ONCE: usize = 8;
 /// The only seed.
 const NO_QUEENS: &[Masks] = &[[0; 2]];

@@ -149,7 +149,7 @@ impl<V: Slices> LastRows<V> {
                 }
             }
         }
-        let mut allowed = Vec::with_capacity(place_of_pair(0, squares.len().max(1)));
+        let mut allowed = Vec::with_capacity(sides * place_of_pair(0, squares.len() / sides));
         enabled!(v, {
             for (high, on_each_side) in squares.chunks_exact(sides).enumerate() {
                 for [first, _] in squares[..high * sides].iter().step_by(sides) {
