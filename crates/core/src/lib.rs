@@ -24,6 +24,7 @@
 mod answer;
 #[doc(hidden)]
 pub mod backtrack;
+mod binomial;
 mod dice;
 mod method;
 mod pairings;
@@ -40,6 +41,7 @@ mod units;
 mod worker;
 
 pub use answer::*;
+pub(crate) use binomial::binomial;
 pub(crate) use dice::Dice;
 pub use method::*;
 pub use plan::*;

@@ -3,7 +3,7 @@
 //! **This file is frozen.** Checkpoints hold subtotals by the number of their unit, so a change to
 //! what a unit means needs a new version of the plan.
 
-use crate::Units;
+use crate::{Units, binomial};
 
 const SETS_PER_UNIT: u64 = 32;
 
@@ -105,8 +105,4 @@ impl Units for PairingPlan {
         // An odd number of lines cannot be paired off.
         if self.n % 4 < 2 { sets.div_ceil(SETS_PER_UNIT) } else { 0 }
     }
-}
-
-fn binomial(n: u32, k: u32) -> u64 {
-    (0..k).fold(1, |ways, i| ways * u64::from(n.saturating_sub(i)) / u64::from(i + 1))
 }

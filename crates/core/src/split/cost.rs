@@ -6,7 +6,7 @@ use super::seam::Seams;
 use super::seeds::{Row, SeedFinder};
 use super::sets::{Lines, Set};
 use super::star::STAR_SETS;
-use crate::{Dice, bits};
+use crate::{Dice, binomial, bits};
 
 const SAMPLED_UNITS: u64 = 48;
 const TABLES_PER_UNIT: usize = 3;
@@ -104,5 +104,5 @@ fn last_nodes(layout: &Layout, seeds: &[Masks], rows: &Lines, set: Set, dice: &m
 }
 
 fn choose(n: usize, k: usize) -> f64 {
-    (0..k).fold(1.0, |ways, i| ways * (n - i) as f64 / (i + 1) as f64)
+    binomial(n as u32, k as u32) as f64
 }

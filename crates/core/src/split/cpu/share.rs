@@ -19,10 +19,12 @@ pub(super) struct Share {
 
 impl Share {
     pub(super) fn all(layout: &Layout, routes: &Routes) -> Vec<Self> {
+        let (Fold::Even, [stored @ .., _]) = (layout.fold, routes.levels()) else {
+            return vec![Self { number: 0, shares: 1 }];
+        };
         let columns = layout.table_columns.count();
-        let stored = routes.levels().split_last().filter(|_| layout.fold == Fold::Even);
         let (mut in_a_list, mut nodes) = (1.0, 0.0);
-        for level in stored.map_or(&[][..], |(_, stored)| stored) {
+        for level in stored {
             // The chance that a diagonal is free of the queens before is fitted to n = 32.
             let free = 1.0 - 1.43 * (level.size() - 1) as f64 / columns as f64;
             in_a_list *= level.size() as f64 * free * free;

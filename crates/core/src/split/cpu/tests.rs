@@ -1,4 +1,5 @@
-//! What happens when cells saturate, and when lists need shares. The other tests of the kernel are in tests/all.
+//! What happens when cells saturate, and when lists need shares. The other tests of the kernel are
+//! in tests/all.
 
 use queencount_simd::for_each_kernel;
 use queencount_simd::portable::Portable;

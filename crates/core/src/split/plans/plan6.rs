@@ -8,11 +8,11 @@
 use std::cmp::Ordering;
 
 use super::bound::can_share_a_colour;
-use crate::Units;
 use crate::split::job::{Job, RowRun, RowWeights, SplitPlan};
 use crate::split::layout::{Layout, PerColour};
 use crate::split::seam::Seams;
 use crate::split::sets::{Lines, Set};
+use crate::{Units, binomial};
 
 pub struct Plan6 {
     /// The fixed rows take the place of the even rows, and the free rows that of the odd ones.
@@ -108,7 +108,7 @@ impl Units for Plan6 {
     /// Work is measured in sets of free rows.
     fn work(&self, unit: u64) -> f64 {
         let ((queens, rows), free) = (self.units[unit as usize], self.layout.odd_rows.count());
-        (0..queens - rows.len()).fold(1, |sets, i| sets * (free - i) / (i + 1)) as f64
+        binomial(free as u32, (queens - rows.len()) as u32) as f64
     }
 
     fn total_work(&self) -> f64 {
